@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: setup test lint demo bench docs lock
+.DELETE_ON_ERROR:
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --require-hashes -r requirements.lock
+	"$(BIN)/python" -m pip install --quiet --no-deps --editable .
+	touch $@
+
+test: setup
+	"$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4
+
+lint: setup
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
+
+# CORPUS=file trains on your own text.
+demo: setup
+	$(MAKE) --no-print-directory -C examples/demo $(if $(CORPUS),CORPUS="$(abspath $(CORPUS))")
+
+# docs/performance.md lists the arguments.
+bench: setup
+	"$(BIN)/python" -m pip install --quiet --editable ".[bench]"
+	"$(BIN)/python" -m benchmarks $(ARGS)
+
+docs: setup
+	"$(BIN)/python" -m tests.reference_page > docs/commands.md
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header \
+		--extra dev pyproject.toml -o requirements.lock

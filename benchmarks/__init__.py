@@ -1,0 +1,1 @@
+"""wv beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,70 @@
+"""Timing whole processes."""
+
+import json
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+PEERS = shlex.join([sys.executable, str(Path(__file__).with_name("peers.py"))])
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_mb: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:7.2f} s {self.peak_mb:6.0f} MB"
+
+
+def run(script: str, repeats: int = 1) -> Run:
+    """The median time of a shell command, and the peak memory of its largest process."""
+    runs = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        with subprocess.Popen(
+            ["bash", "-o", "pipefail", "-c", script], stdout=subprocess.DEVNULL
+        ) as shell:
+            _, status, usage = os.wait4(shell.pid, 0)
+        if status:
+            sys.exit(f"failed: {script}")
+        runs.append(Run(time.perf_counter() - started, usage.ru_maxrss / 1000))
+    return Run(statistics.median(one.seconds for one in runs), max(one.peak_mb for one in runs))
+
+
+def time_wv(script: str) -> Run:
+    """The median of three, which also leaves out a first run's compilation."""
+    return run(script, repeats=3)
+
+
+def show(name: str, ours: Run, peer: Run | None = None) -> None:
+    beside = "" if peer is None else f" | peer {peer} | {peer.seconds / ours.seconds:5.1f}x"
+    print(f"{name:38} wv {ours}{beside}", flush=True)
+
+
+def race(name: str, ours: str, peer: str) -> Run:
+    """Time both, one straight after the other. Returns the peer's run."""
+    theirs = run(peer)
+    show(name, time_wv(ours), theirs)
+    return theirs
+
+
+def show_quality(name: str, files: list[str], analogies: Path, pair_sets: list[Path]) -> None:
+    """Mean scores. Analogies are among the 30,000 most frequent words."""
+    scores = [
+        _scores(file, "--top", "30000", analogies) + _scores(file, *pair_sets) for file in files
+    ]
+    names = [path.stem[:10] for path in (analogies, *pair_sets)]
+    means = map(statistics.mean, zip(*scores, strict=True))
+    cells = (f"{name} {mean:.3f}" for name, mean in zip(names, means, strict=True))
+    print(f"{name:38}", *cells, sep="  ", flush=True)
+
+
+def _scores(file: str, *arguments: str | Path) -> list[float]:
+    report = subprocess.check_output(["wv", "eval", "-q", "--json", file, *map(str, arguments)])
+    return [entry["score"] for entry in json.loads(report)]

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Runner, topic_text
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def wv(tmp_path, monkeypatch):
+    """Runs the real command, in an empty folder that is also the test's working directory."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("WV_VECTORS", raising=False)
+    return Runner()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(content, name="input.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return str(path)
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def topics(tmp_path_factory):
+    """A corpus with enough words and pairs to be cut into several parts, shards and rounds."""
+    path = tmp_path_factory.mktemp("corpus") / "topics.txt"
+    path.write_text(topic_text(topics=20, words=60, lines=20_000))
+    return str(path)

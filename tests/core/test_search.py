@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import make_vectors, random_vectors
+from wordvec_cli.core import search
+from wordvec_cli.core.search import Cosine, CosMul, nearest
+from wordvec_cli.core.vectors import unit
+from wordvec_cli.errors import WvError
+
+VECTORS = random_vectors(700, 12)
+ROWS = unit(VECTORS.matrix)
+
+
+@pytest.fixture(autouse=True)
+def small_tiles(monkeypatch):
+    monkeypatch.setattr(search, "_SCORES_IN_TILE", 512)
+    monkeypatch.setattr(search, "_QUERIES_IN_TILE", 16)
+    monkeypatch.setattr(search, "_QUERIES_IN_PASS", 32)
+
+
+@given(st.integers(1, 70), st.integers(1, 60), st.sampled_from([None, 90, np.arange(5, 700, 3)]))
+def test_it_matches_a_full_sort_on_any_threads(count, k, among):
+    directions = unit(random_vectors(count, 12, seed=count).matrix)
+    allowed = np.arange(700)[:among] if not isinstance(among, np.ndarray) else among
+    cosines = directions @ ROWS.T
+    ids, scores = nearest(VECTORS, Cosine(directions), k, among, 1)
+    assert np.isin(ids, allowed).all()
+    assert np.allclose(scores, -np.sort(-cosines[:, allowed])[:, :k], atol=1e-5)
+    assert np.allclose(scores, np.take_along_axis(cosines, ids, 1), atol=1e-5)
+    for one, three in zip(
+        (ids, scores), nearest(VECTORS, Cosine(directions), k, among, 3), strict=True
+    ):
+        assert np.array_equal(one, three)
+
+
+def test_cosmul_follows_its_formula():
+    terms = np.random.default_rng(0).integers(700, size=(40, 3))
+    a, b, c = ((1 + ROWS[term] @ ROWS.T) / 2 for term in terms.T)
+    ids, _ = nearest(VECTORS, CosMul(ROWS, terms), 3, None, 2)
+    assert np.array_equal(ids, np.argsort(-a * c / (b + 1e-6))[:, :3])
+
+
+def test_ties_go_to_the_earlier_row_and_zero_rows_are_never_found():
+    vectors = make_vectors({str(n): [n % 2, 0] for n in range(2000)})
+    ids, _ = nearest(vectors, Cosine(np.array([[-1, 0]], np.float32)), 1002, None, 2)
+    assert ids.tolist() == [[*range(1, 2000, 2), -1, -1]]
+
+
+def test_a_nan_is_an_error():
+    vectors = make_vectors({"a": [1, 0], "b": [np.nan, 0]})
+    with pytest.raises(WvError, match="NaN"):
+        nearest(vectors, Cosine(np.array([[1, 0]], np.float32)), 1, None, 1)

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import ROYALS, make_vectors, random_vectors
+from wordvec_cli.core.vectors import unit
+from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation import statistics
+from wordvec_cli.evaluation.rules import Rules
+from wordvec_cli.evaluation.scores import evaluate
+from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, SimilaritySet
+
+
+def analogies(*lines):
+    rows = map(str.split, lines)
+    return AnalogySet("set", [Analogy(a, b, c, (d,), section) for section, a, b, c, d in rows])
+
+
+def plain_spearman(first, second):
+    ranks = [[(side < x).sum() + (side == x).sum() / 2 for x in side] for side in (first, second)]
+    return np.corrcoef(*ranks)[0, 1]
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5))))
+def test_spearman_shares_tied_ranks(rows):
+    first, second = np.array([(0, 1), (1, 0), *rows], float).T
+    assert statistics.spearman(first, second) == pytest.approx(
+        plain_spearman(first, second), abs=1e-9
+    )
+
+
+def test_resampling_by_weights_is_the_plain_bootstrap():
+    first, second = np.random.default_rng(0).integers(9, size=(2, 30)).astype(float)
+    draws = np.random.default_rng(5).integers(30, size=(3, 30))
+    wanted = [plain_spearman(first[draw], second[draw]) for draw in draws]
+    assert statistics.resampled_spearman([first], second, 5)[0, :3] == pytest.approx(wanted)
+
+
+def test_the_interval_of_an_accuracy():
+    (resampled,) = statistics.resampled_means([np.arange(400.0) % 2], 1)
+    assert statistics.interval(resampled) == pytest.approx((0.451, 0.549), abs=0.01)
+
+
+def test_analogies_fold_case_skip_unknown_words_and_sum_sections():
+    test = analogies(
+        "family MAN King woman queen", "family man king woman apple", "gram1 man king woman duchess"
+    )
+    # The variants of a given word are no answers, however many lie nearest.
+    variants = dict.fromkeys(["King", "KING", "kinG", "Woman", "MAN"], (1, -1, 0, 0))
+    (score,) = evaluate(
+        make_vectors(ROYALS | variants | {"queen": [1, -0.9, 0, 0]}), [test], Rules()
+    )
+    assert (score.score, score.covered, score.total) == (0.5, 2, 3)
+    assert [(part.section, part.score, part.total) for part in score.sections] == [
+        ("family", 0.5, 2),
+        ("gram1", None, 1),
+        ("semantic", 0.5, 2),
+        ("syntactic", None, 1),
+    ]
+
+
+def test_a_comparison_is_paired_on_the_items_that_both_cover():
+    ours, theirs = random_vectors(200, 8), random_vectors(150, 8, seed=1)
+    rows = unit(ours.matrix)
+    test = SimilaritySet(
+        "set", [(f"w{n}", f"w{n + 1}", float(rows[n] @ rows[n + 1])) for n in range(199)]
+    )
+    (score,) = evaluate(ours, [test], Rules(), theirs)
+    assert (score.covered, score.score) == (149, pytest.approx(1))
+    assert score.against.interval[0] < score.against.difference < score.against.interval[1]
+    assert score.against.p_value < 0.01
+    (same,) = evaluate(ours, [test], Rules(), ours)
+    assert (same.against.difference, same.against.p_value) == (0, 1)
+
+
+def test_baskets_hide_their_last_item():
+    test = BasketSet(
+        "set", [["king", "prince"], ["king", "king", "man"], ["king", "moon"], ["king"]]
+    )
+    recalls = [evaluate(make_vectors(ROYALS), [test], Rules(k=k))[0] for k in (1, 2)]
+    assert [(one.metric, one.score, one.covered) for one in recalls] == [
+        ("recall@1", 0.5, 2),
+        ("recall@2", 1, 2),
+    ]
+
+
+def test_a_set_with_nothing_covered_is_an_error():
+    with pytest.raises(WvError, match="cover 0 of its 1 items"):
+        evaluate(make_vectors(ROYALS), [analogies("s man king woman queen")], Rules(top=3))

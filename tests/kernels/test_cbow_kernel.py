@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from tests.kernels import reference
+from wordvec_cli.core.arrays import aligned_zeros
+from wordvec_cli.kernels import cbow
+from wordvec_cli.kernels.predict import SOFTMAX, Predictor, new_scratch
+from wordvec_cli.kernels.tasks import new_counters
+
+WORDS, TOKENS, RUN, RATE = 50, 45, 4, 1e-4
+
+
+@pytest.mark.parametrize(("dim", "radius", "cuts"), [(5, 1, []), (40, 3, [16]), (48, 20, [16, 32])])
+def test_a_round_matches_numpy(dim, radius, cuts):
+    """Softmax draws nothing, so only the means and the sharing of the steps are under test."""
+    random, places = np.random.default_rng(dim), np.arange(TOKENS)
+    tokens, reach = random.integers(WORDS, size=TOKENS), random.integers(radius + 1, size=TOKENS)
+    starts, ends = np.maximum(0, places - reach), np.minimum(TOKENS, places + reach + 1)
+    inputs, outputs = reference.random_rows(WORDS, dim, 1), reference.random_rows(WORDS, dim, 2)
+    before = inputs.copy(), outputs.copy()
+
+    wanted_inputs, wanted_outputs, wanted_loss = inputs.astype(float), outputs.astype(float), 0
+    for centre in range(2, TOKENS - 1):
+        context = [
+            tokens[place] for place in range(starts[centre], ends[centre]) if place != centre
+        ]
+        if context:
+            hidden = inputs[context].mean(axis=0, keepdims=True)
+            cost, by_hidden, by_outputs = reference.gradients(
+                hidden, outputs, tokens[[centre]], np.arange(WORDS), SOFTMAX
+            )
+            np.subtract.at(wanted_inputs, context, RATE * by_hidden)
+            wanted_outputs -= RATE * by_outputs
+            wanted_loss += cost
+
+    windows = np.array([[tokens], [starts], [ends]], np.int32)
+    runs = np.empty((11, 5), np.int32)
+    cbow.list_runs(windows[1, 0], windows[2, 0], 0, 2, TOKENS - 1, RUN, runs)
+    part_of, losses, tasks = np.zeros(WORDS, np.int32), np.zeros(1), np.arange(len(cuts) + 2)
+    noise = reference.noise_tables(np.full(WORDS, 1 / WORDS), part_of, 1)
+    cbow.train_runs(
+        inputs,
+        Predictor(outputs, SOFTMAX, WORDS, 16, np.zeros(WORDS, np.float32), noise),
+        cbow.Runs(*windows, random.permutation(runs), RUN),
+        part_of,
+        cbow.MiniBatches(
+            aligned_zeros((2, 3 * RUN, inputs.shape[1]), np.float32),
+            *np.zeros((2, 2, 3 * RUN), np.int32),
+        ),
+        np.array([0, *cuts, inputs.shape[1]]),
+        np.full(4, RATE),
+        1,
+        losses,
+        new_counters(len(tasks)),
+        tasks,
+        new_scratch(3 * RUN, WORDS),
+        cbow.new_run_room(RUN, radius),
+    )
+
+    assert losses[0] == pytest.approx(wanted_loss, rel=1e-3)
+    reference.assert_same_change(inputs, wanted_inputs, before[0])
+    reference.assert_same_change(outputs, wanted_outputs, before[1])

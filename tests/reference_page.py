@@ -1,0 +1,19 @@
+"""Prints docs/commands.md, from each command's --help."""
+
+import typer
+
+from wordvec_cli.cli.app import app
+
+
+def reference_page():
+    root = typer.main.get_command(app)
+    parent = typer.Context(root, info_name="wv", terminal_width=100, **root.context_settings)
+    sections = ["# Commands\n\n`make docs` writes this page from `wv COMMAND --help`.\n"]
+    for name, command in root.commands.items():
+        text = command.get_help(typer.Context(command, parent, name))
+        sections.append(f"## {name}\n\n```text\n{text}\n```\n")
+    return "\n".join(sections)
+
+
+if __name__ == "__main__":
+    print(reference_page(), end="")

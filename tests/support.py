@@ -1,0 +1,159 @@
+"""Helpers that tests share."""
+
+import fcntl
+import json
+import os
+import pty
+import re
+import struct
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vocabulary import Vocabulary, encode_word
+from wordvec_cli.formats.files import write_vectors
+from wordvec_cli.streams.outputs import open_output
+
+WV = str(Path(sys.executable).with_name("wv"))
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+ENVIRONMENT = {"PATH": f"{Path(WV).parent}{os.pathsep}{os.environ['PATH']}"}
+
+FOUR_SENTENCES = """\
+the quick brown fox jumps over the lazy dog
+the dog sleeps in the sun
+the fox runs quick through the forest
+a brown dog jumps high
+"""
+
+ROYALS = {
+    "king": [1, 1, 0, 0],
+    "queen": [1, -1, 0, 0],
+    "man": [0, 1, 1, 0],
+    "woman": [0, -1, 1, 0],
+    "prince": [1, 0.8, 0, 0.5],
+    "apple": [0, 0, 0.1, 1],
+    "Paris": [-1, 0, 0, 1],
+    "nothing": [0, 0, 0, 0],
+}
+
+
+@dataclass
+class Result:
+    status: int
+    data: bytes
+    messages: str
+
+    @property
+    def text(self):
+        return self.data.decode()
+
+    @property
+    def rows(self):
+        return [line.split("\t") for line in self.text.splitlines()]
+
+    @property
+    def firsts(self):
+        return [row[0] for row in self.rows]
+
+    @property
+    def json(self):
+        return json.loads(self.data)
+
+
+class Runner:
+    def __call__(self, *arguments, stdin=b"", status=0, env=None):
+        return self._run([WV, *map(str, arguments)], stdin, status, env)
+
+    def shell(self, script, status=0):
+        return self._run(["bash", "-o", "pipefail", "-c", script], b"", status, None)
+
+    def error(self, *arguments, stdin=b"", status=1):
+        """The one line that a failing command ends with."""
+        result = self(*arguments, stdin=stdin, status=status)
+        last = result.messages.splitlines()[-1]
+        assert last.startswith("wv: error: ")
+        return last
+
+    def terminal(self, script, status=0):
+        """What a script shows on an 80-column terminal, without its colours."""
+        ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+        environment = os.environ | ENVIRONMENT | {"TERM": "xterm", "COLUMNS": "80"}
+        process = subprocess.Popen(
+            ["bash", "-c", script], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+        )
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):
+            while piece := os.read(ours, 65536):
+                shown += piece
+        os.close(ours)
+        assert process.wait() == status, shown
+        return re.sub(r"\x1b\[[0-9;]*m", "", shown.decode())
+
+    def _run(self, command, stdin, status, env):
+        done = subprocess.run(
+            command,
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            capture_output=True,
+            env=os.environ | ENVIRONMENT | (env or {}),
+            timeout=200,
+        )
+        messages = done.stderr.decode()
+        assert "Traceback" not in messages, messages
+        assert done.returncode == status, messages
+        return Result(done.returncode, done.stdout, messages)
+
+
+def topic_text(topics, words, lines, seed=0):
+    """Each line draws twelve words, such as t3w17, from one topic."""
+    random = np.random.default_rng(seed)
+    weights = 1 / (np.arange(words) + 10)
+    drawn = random.choice(words, (lines, 12), p=weights / weights.sum())
+    return "".join(
+        " ".join(f"t{topic}w{word}" for word in line) + "\n"
+        for topic, line in zip(random.integers(topics, size=lines), drawn, strict=True)
+    )
+
+
+def topic_purity(vectors):
+    """The share of words whose nearest neighbour is of their own topic."""
+    rows = vectors.matrix / np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
+    cosines = rows @ rows.T
+    np.fill_diagonal(cosines, -1)
+    topic = np.array([word.partition("w")[0] for word in vectors.words])
+    return np.mean(topic[cosines.argmax(axis=1)] == topic)
+
+
+def make_vectors(rows, **fields):
+    words = Vocabulary.of(list(map(encode_word, rows)), np.arange(len(rows), 0, -1))
+    return Vectors(words, np.array(list(rows.values()), np.float32), **fields)
+
+
+def random_vectors(count, dim, seed=0):
+    matrix = np.random.default_rng(seed).normal(size=(count, dim))
+    return make_vectors({f"w{number}": row for number, row in enumerate(matrix)})
+
+
+def save(vectors, path, to="wv"):
+    with open_output(path, binary=True) as output:
+        write_vectors(vectors, output, to)
+    return str(path)
+
+
+def window_pairs(text, window):
+    """Every (word, context, signed distance), by brute force."""
+    return [
+        (word, line[j], j - i)
+        for line in map(str.split, text.splitlines())
+        for i, word in enumerate(line)
+        for j in range(max(0, i - window), min(len(line), i + window + 1))
+        if j != i
+    ]

@@ -1,0 +1,1 @@
+"""Word embeddings: fast, reproducible, and made for pipes."""

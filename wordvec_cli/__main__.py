@@ -1,0 +1,3 @@
+from wordvec_cli.cli.main import main
+
+main()

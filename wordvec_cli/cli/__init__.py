@@ -1,0 +1,1 @@
+"""The `wv` command line."""

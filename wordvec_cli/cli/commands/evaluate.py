@@ -1,0 +1,96 @@
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from wordvec_cli.cli import options, render
+from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation.rules import Rules
+from wordvec_cli.evaluation.sets import Kind
+from wordvec_cli.queries.questions import Method
+
+if TYPE_CHECKING:
+    from wordvec_cli.evaluation.scores import Score
+
+
+def evaluate(
+    vectors: Annotated[str, Argument(metavar="VECTORS", help="A file, or - for standard input.")],
+    sets: Annotated[list[str], Argument(metavar="SET...", help="Test sets, or folders of them.")],
+    top: Annotated[int, Option(min=1, metavar="N", help="Use only the first N words.")] = Rules.top,
+    method: Annotated[Method, Option(help="For analogies: 3CosAdd or 3CosMul.")] = "add",
+    against: Annotated[
+        str | None, Option(metavar="OTHER", help="Compare with other vectors, by a paired test.")
+    ] = None,
+    min_score: Annotated[
+        float | None, Option(metavar="X", help="Exit with 1 if a score is below this fraction.")
+    ] = None,
+    sections: Annotated[bool, Option("--sections", help="Add a row for each section.")] = False,
+    kind: Annotated[Kind | None, Option(help="What the sets are. [default: by content]")] = None,
+    score_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of ratings, where several could be.")
+    ] = None,
+    k: Annotated[
+        int, Option("-k", min=1, metavar="N", help="For baskets: recall among N.")
+    ] = Rules.k,
+    context: Annotated[
+        bool, Option("--context", help="For baskets: recommend by context vectors.")
+    ] = False,
+    encoding: options.Encoding = "utf-8",
+    seed: options.Seed = Rules.seed,
+    as_json: options.Json = False,
+    threads: options.Threads = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Score vectors on analogies, word pairs or baskets.
+
+    In a pipe the columns are set, score, metric, covered, total, the 95% interval's two ends, and
+    the signature; with --against, then the other's score, the difference and its p-value.
+    """
+    from wordvec_cli.evaluation import scores
+    from wordvec_cli.evaluation.reading import read_sets
+    from wordvec_cli.formats.files import load_vectors
+
+    options.inputs(vectors, against, *sets)
+    tests = read_sets(sets, kind, score_column, encoding)
+    model, other = load_vectors(vectors), load_vectors(against) if against else None
+    results = scores.evaluate(model, tests, Rules(top, method, k, context, seed), other, threads)
+    if as_json:
+        render.show_json([asdict(result) for result in results])
+    elif sys.stdout.isatty():
+        title = model.name + (f" against {other.name}" if other else "") + f"  (top {top:,})"
+        headings = ("other", "gain", "p") if other else ("95% interval",)
+        rows = (row for result in results for row in _short_rows(result, sections))
+        render.show_table(title, ("set", "metric", "score", *headings, "covered", "of"), rows)
+    else:
+        render.show_table(
+            "", (), (row for result in results for row in _full_rows(result, sections))
+        )
+    for result in results:
+        if min_score is not None and not result.score >= min_score:
+            raise WvError(f"{result.set}: {result.score:.4f} is below --min-score {min_score:g}")
+
+
+def _comparison(result: "Score") -> tuple[float, ...]:
+    other = result.against
+    return () if other is None else (other.score, other.difference, other.p_value)
+
+
+def _short_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, ...]]:
+    name = os.path.basename(os.path.normpath(result.set))
+    extra: tuple[render.Cell, ...] = _comparison(result) or (
+        "{:.3f} to {:.3f}".format(*result.interval),
+    )
+    yield name, result.metric, result.score, *extra, result.covered, result.total
+    for part in result.sections if sections else ():
+        yield f"  {part.section}", "", part.score, *[None] * len(extra), part.covered, part.total
+
+
+def _full_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, ...]]:
+    extra: tuple[render.Cell, ...] = (*result.interval, result.signature, *_comparison(result))
+    yield result.set, result.score, result.metric, result.covered, result.total, *extra
+    for part in result.sections if sections else ():
+        name = f"{result.set}:{part.section}"
+        yield name, part.score, result.metric, part.covered, part.total, *[None] * len(extra)

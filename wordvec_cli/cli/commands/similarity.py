@@ -1,0 +1,33 @@
+from typing import Annotated
+
+from typer import Argument
+
+from wordvec_cli.cli import asking, options
+from wordvec_cli.errors import UsageError
+from wordvec_cli.queries.questions import Question, split_words
+
+
+def similarity(
+    words: Annotated[
+        list[str] | None,
+        Argument(metavar="[A B]", help="[default: two a line from standard input]"),
+    ] = None,
+    vectors: options.VectorsPath = None,
+    skip_unknown: asking.SkipUnknown = False,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Give the cosine of two words."""
+    from wordvec_cli.queries import answers
+
+    if words and len(words) != 2:
+        raise UsageError(f"similarity takes two words, not {len(words)}")
+    inquiry = asking.Inquiry(
+        vectors,
+        Question(tuple(words)) if words else None,
+        lambda line: Question(tuple(split_words(line, 2))),
+        lambda model, question: answers.similarity(model, *question.plus),
+        skip_unknown,
+    )
+    rows = [[(cosine,)] for cosine in inquiry.prepared]
+    inquiry.show(("score",), rows, lambda question: " and ".join(question.plus), as_json)

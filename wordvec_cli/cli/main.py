@@ -1,0 +1,60 @@
+"""The entry point, and the one boundary at which failures become messages and exit statuses."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from types import FrameType
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _unwind)
+    # wv shares out its own work. Starting a BLAS thread for every core would only delay it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        status = _run()
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except SystemExit as request:
+        status = request.code if isinstance(request.code, int) else int(bool(request.code))
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    # Every file is closed by now. Python's own exit would spend 0.1 s dismantling numba, and wait
+    # for any thread that is still compiling.
+    os._exit(status)
+
+
+def _unwind(number: int, _: FrameType | None) -> None:
+    """Leave through the `with` blocks, which remove unfinished files."""
+    raise SystemExit(128 + number)
+
+
+def _run() -> int:
+    import typer
+
+    from wordvec_cli.cli.app import app
+    from wordvec_cli.cli.messages import report_error
+    from wordvec_cli.errors import ReaderLeft, UsageError, WvError
+
+    try:
+        return int(app(sys.argv[1:] or ["--help"], prog_name="wv", standalone_mode=False) or 0)
+    except ReaderLeft:
+        return 0
+    except typer.Abort:
+        return 128 + signal.SIGINT
+    except typer.TyperException as error:
+        report_error(error.format_message())
+        return error.exit_code
+    except WvError as error:
+        report_error(str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except OSError as error:
+        place = "" if error.filename is None else f"{error.filename}: "
+        report_error(place + (error.strerror or str(error)))
+    except MemoryError:
+        report_error("out of memory; use less input, fewer words (--min-count) or a lower --dim")
+    return 1

@@ -1,0 +1,126 @@
+"""Arguments and options that several commands share."""
+
+import os
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from wordvec_cli import progress
+from wordvec_cli.cli.messages import reporter_for
+from wordvec_cli.core.parameters import WIDEST_WINDOW, Window
+from wordvec_cli.errors import UsageError, WvError
+
+if TYPE_CHECKING:
+    from wordvec_cli.text.source import TextSource
+
+DEFAULT_VECTORS = "vectors.wv"
+_MOST_THREADS = 1024
+
+
+def _install_reporter(quiet: bool) -> bool:
+    progress.install(reporter_for(quiet))
+    return quiet
+
+
+Quiet = Annotated[
+    bool, Option("-q", "--quiet", callback=_install_reporter, help="Show no progress and no notes.")
+]
+Threads = Annotated[
+    int | None,
+    Option(
+        min=1, max=_MOST_THREADS, metavar="N", help="Never changes a result. [default: all CPUs]"
+    ),
+]
+Seed = Annotated[int, Option(min=0, metavar="N", help="Decides everything random.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+OutputPath = Annotated[
+    str | None,
+    Option("-o", "--output", metavar="PATH", help="Write here. [default: standard output]"),
+]
+
+Texts = Annotated[
+    list[str] | None,
+    Argument(metavar="[TEXT]...", help="Files or folders. [default: standard input]"),
+]
+Encoding = Annotated[str, Option(metavar="NAME", help="The encoding of the input.")]
+Column = Annotated[
+    str | None, Option(metavar="NAME", help="Read this column of a CSV, TSV or JSON Lines file.")
+]
+PerFile = Annotated[bool, Option("--per-file", help="Make each file one line.")]
+Tokenize = Annotated[bool, Option("--tokenize", help="Take raw text, as `wv tokenize` does.")]
+KeepCase = Annotated[bool, Option("--keep-case", help="Tokenise without lowering the case.")]
+Vocab = Annotated[
+    str | None, Option(metavar="FILE", help="Keep only the words of this vocabulary or list.")
+]
+MinCount = Annotated[int, Option(min=1, metavar="N", help="Drop rarer words.")]
+MaxSize = Annotated[int | None, Option(min=1, metavar="N", help="Keep the N most frequent words.")]
+WindowSize = Annotated[
+    str | None,
+    Option(metavar="N|line", help="Context words on each side, or the whole line. [default: 5]"),
+]
+
+VectorsPath = Annotated[
+    str | None,
+    Option(
+        "-e",
+        "--vectors",
+        metavar="PATH",
+        help="The vectors to use. [default: $WV_VECTORS, or ./vectors.wv]",
+    ),
+]
+Answers = Annotated[int, Option("-k", min=1, metavar="N", help="How many answers to give.")]
+
+
+def text_source(
+    paths: list[str] | None,
+    encoding: str,
+    column: str | None,
+    per_file: bool,
+    tokenize: bool,
+    keep_case: bool,
+) -> "TextSource":
+    from wordvec_cli.text.source import TextSource
+    from wordvec_cli.text.spelling import Spelling
+
+    if keep_case and not tokenize:
+        raise UsageError("--keep-case applies only to --tokenize; tokens keep their case anyway")
+    return TextSource(
+        paths or (), encoding, column, per_file, Spelling(keep_case) if tokenize else None
+    )
+
+
+def parse_window(text: str | None) -> Window | None:
+    if text is None:
+        return None
+    if text == "line":
+        return "line"
+    if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= WIDEST_WINDOW):
+        raise UsageError(f"--window must be `line`, or a number from 1 to {WIDEST_WINDOW}")
+    return int(text)
+
+
+def count_or_path(text: str, option: str) -> int | str:
+    """Digits are a count. A file with such a name is `./123`."""
+    if not text.isdecimal():
+        return text
+    if not 0 < len(text.lstrip("0")) < 19:
+        raise UsageError(f"{option} must be a file, or a number from 1 up")
+    return int(text)
+
+
+def vectors_path(given: str | None) -> str:
+    path = given or os.environ.get("WV_VECTORS")
+    if not path and not os.path.exists(DEFAULT_VECTORS):
+        raise WvError(
+            f"there is no {DEFAULT_VECTORS} here; name the vectors with -e or $WV_VECTORS, "
+            "or make them with `wv train`"
+        )
+    return path or DEFAULT_VECTORS
+
+
+def inputs(*paths: str | None) -> list[str]:
+    """The paths that were given. Standard input can serve only one of them."""
+    given = [path for path in paths if path is not None]
+    if given.count("-") > 1:
+        raise UsageError("two inputs cannot both come from standard input; name a file for one")
+    return given

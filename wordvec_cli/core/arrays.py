@@ -1,0 +1,47 @@
+"""Array types, and allocation for the large arrays that kernels walk at random."""
+
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from wordvec_cli.errors import WvError
+from wordvec_cli.progress import byte_size
+
+Bytes = NDArray[np.uint8]
+Ids = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+_CACHE_LINE = 64
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line. Pages cost memory only once they are written."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def check_memory(needed: int, what: str, remedy: str) -> None:
+    """Refuse a job that cannot fit, which the system would otherwise kill without a word."""
+    limit = _memory_limit()
+    if needed > limit:
+        raise WvError(
+            f"{what} needs {byte_size(needed)} of memory, and there is {byte_size(limit)}; {remedy}"
+        )
+
+
+def _memory_limit() -> float:
+    if not hasattr(os, "sysconf"):
+        return math.inf
+    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    container = Path("/sys/fs/cgroup/memory.max")
+    if container.exists() and (allowed := container.read_text().strip()).isdigit():
+        return min(physical, int(allowed))
+    return physical

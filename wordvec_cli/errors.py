@@ -1,0 +1,18 @@
+"""Failures that a user can cause. Their messages are shown as they are, with no traceback."""
+
+
+class WvError(Exception):
+    """Bad input, or a job that cannot be done. The message names the place, cause and remedy."""
+
+
+class UsageError(WvError):
+    """Options that are out of range or contradict each other."""
+
+
+class ReaderLeft(Exception):  # noqa: N818
+    """The program reading our text has seen enough, as `head` does. That is no failure."""
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """A user's text, cut to a length that suits a message."""
+    return f"'{text}'" if len(text) <= limit else f"'{text[:limit]}...'"

@@ -1,0 +1,1 @@
+"""Scoring vectors on test sets."""

@@ -1,0 +1,89 @@
+"""Files of word pairs with ratings, in the layouts of the published sets and of spreadsheets."""
+
+import re
+from collections import Counter
+from statistics import median_low
+
+from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.evaluation.sets import SimilaritySet
+from wordvec_cli.streams.tables import find_column, find_table
+
+_NUMBER = re.compile(r"[-+]?([0-9]{1,18}([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+_WORD_HEADING = re.compile(r"(word|w|term|item|concept)[ _]?[12ab]", re.IGNORECASE)
+_SCORE_HEADING = re.compile(
+    r"simlex999|human \(mean\)|((mean|average|gold)[ _]?)?(score|rating|similarity)|mean|average",
+    re.IGNORECASE,
+)
+# SCWS: id, word, part of speech, word, part of speech, two marked contexts, mean, ratings.
+_SCWS_WORDS, _SCWS_CONTEXT, _SCWS_SCORE = [1, 3], 5, 7
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def read_similarity(
+    lines: list[str], name: str, score_column: str | None, certain: bool
+) -> SimilaritySet | None:
+    """None if the lines look like something else. With `certain`, integers may be item ids."""
+    table = find_table(lines, lambda row: len(row) >= 3 and any(map(is_number, row[2:])))
+    if table is None:
+        return None
+    header, rows = table.header, list(table.rows)
+    if any(_SCORE_HEADING.fullmatch(cell) for cell in rows[0][1][2:]) and len(rows) > 1:
+        header = rows.pop(0)[1]  # It passed for a record because its raters are numbered.
+    width = median_low(len(row) for _, row in rows)
+    votes = Counter(i for _, row in rows for i, cell in enumerate(row[:width]) if is_number(cell))
+    numeric = [i for i in range(width) if 2 * votes[i] > len(rows)]
+    fractional = {
+        i for _, row in rows for i in numeric if re.search("[.,]", "".join(row[i : i + 1]))
+    }
+
+    if width > _SCWS_SCORE and "<b>" in "".join(rows[0][1][_SCWS_CONTEXT:_SCWS_SCORE]):
+        words, candidates = _SCWS_WORDS, [_SCWS_SCORE]
+    else:
+        words = _word_columns(header, [i for i in range(width) if i not in numeric])
+        candidates = [i for i in numeric if i > words[1]] or [i for i in numeric if i not in words]
+        is_plain = words[0] not in numeric or header is not None or fractional
+        if not candidates or not (is_plain or certain):
+            return None
+        # Rare Words gives the mean and then each rater's whole number, with no header.
+        if header is None and fractional & set(candidates) == {candidates[0]}:
+            candidates = candidates[:1]
+    score = _score_column(name, header, candidates, score_column)
+
+    items = []
+    for number, row in rows:
+        if len(row) <= max(score, *words) or not is_number(row[score]):
+            raise WvError(
+                f"{name}, line {number}: expected two words, and a number in column {score + 1}"
+            )
+        items.append((row[words[0]], row[words[1]], float(row[score].replace(",", "."))))
+    return SimilaritySet(name, items)
+
+
+def _word_columns(header: list[str] | None, textual: list[int]) -> list[int]:
+    named = [i for i, heading in enumerate(header or ()) if _WORD_HEADING.fullmatch(heading)]
+    if len(named) == 2:
+        return named
+    return textual[:2] if len(textual) >= 2 else [0, 1]
+
+
+def _score_column(
+    name: str, header: list[str] | None, candidates: list[int], wanted: str | None
+) -> int:
+    """`wanted` settles a doubt; sets that leave none can be scored beside the one that does."""
+    if wanted is not None and (named := find_column(header or [], wanted)) is not None:
+        return named
+    if len(candidates) == 1:
+        return candidates[0]
+    headings = {i: header[i] if header and i < len(header) else str(i + 1) for i in candidates}
+    if wanted is not None and wanted.isdecimal() and int(wanted) - 1 in candidates:
+        return int(wanted) - 1
+    likely = [i for i in candidates if _SCORE_HEADING.fullmatch(headings[i])]
+    if len(likely) == 1:
+        return likely[0]
+    listed = ", ".join(map(quoted, headings.values()))
+    raise WvError(
+        f"{name}: several columns could be the score ({listed}); name one with --score-column"
+    )

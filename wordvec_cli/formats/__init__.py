@@ -1,0 +1,1 @@
+"""wv's own files, and other tools'."""

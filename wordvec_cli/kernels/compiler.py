@@ -1,0 +1,78 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.core.codegen import get_host_cpu_features
+
+from wordvec_cli import progress
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+CPU_FEATURES: str = (
+    get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
+)
+
+# Kernels allocate nothing, so they can do without numba's runtime (`_nrt`), whose atomic
+# reference counts would make threads fight over every shared array.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def _fingerprint() -> str:
+    digest = hashlib.sha256(CPU_FEATURES.encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+_FINGERPRINT = _fingerprint()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, on first use, and keep the result on disk."""
+    # numba names its cache files after the function, and misses edits to helpers in other files.
+    function.__qualname__ += f"_{_FINGERPRINT}"
+    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        _ANNOUNCER.message = (
+            "compiling kernels; set NUMBA_CACHE_DIR to a writable folder to keep them"
+        )
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    compiled = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """A helper that is merged into its callers, so that its vectors stay in registers."""
+    compiled = numba.njit(
+        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS
+    )(function)
+    return cast(Function, compiled)
+
+
+class _Announcer(event.Listener):
+    """Explains the wait, once, when a kernel is not in the cache."""
+
+    message: str | None = "compiling kernels for this CPU; only a first run does this"
+
+    def on_start(self, _: event.Event) -> None:
+        message, self.message = self.message, None
+        if message:
+            progress.note(message)
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+_ANNOUNCER = _Announcer()
+event.register("numba:compile", _ANNOUNCER)

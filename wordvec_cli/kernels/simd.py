@@ -1,0 +1,300 @@
+"""Vectors of floats for kernels, in portable LLVM IR: the compiler picks the CPU's instructions.
+
+There are two kinds of value. *Lanes* are LANES neighbouring floats of one row. A *tile* is the same
+lanes of several rows. Arithmetic mixes them with each other and with scalars, as numpy broadcasts.
+Rows are named by their offsets in a flat view of the array: one integer, or a tuple for a tile.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+from wordvec_cli.kernels.compiler import CPU_FEATURES
+
+LANES = 16 if "+avx512f" in CPU_FEATURES else 8
+
+Lanes = Any
+Tile = Any
+Rows = Any
+
+_INT32 = ir.IntType(32)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+# Fusing a multiplication with an addition is allowed. Assuming that there is no NaN is not.
+_CONTRACT = ("contract",)
+
+
+class _VectorType(types.Type):
+    def __init__(self, rows: int) -> None:
+        self.rows = rows
+        super().__init__(f"float32x{LANES}x{rows}")
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector_type: _VectorType) -> None:
+        super().__init__(manager, vector_type, ir.ArrayType(_FLOATS, vector_type.rows))
+
+
+_LANES = _VectorType(1)
+
+
+class Emitter:
+    """The arguments of an intrinsic, and the operations that intrinsics build their code from."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.context, self.builder = context, builder
+        self._types, self._values = signature.args, values
+
+    def value(self, argument: int, as_type: Any) -> Any:
+        return self.context.cast(
+            self.builder, self._values[argument], self._types[argument], as_type
+        )
+
+    def addresses(self, array: int, rows: int, pointee: Any, shift: Any = None) -> list[Any]:
+        """A pointer into argument `array` for each offset in argument `rows`."""
+        builder = self.builder
+        base = self.context.make_array(self._types[array])(
+            self.context, builder, self._values[array]
+        ).data
+        if shift is not None:
+            base = builder.gep(base, [shift])
+        if isinstance(self._types[rows], types.UniTuple):
+            offsets = cgutils.unpack_tuple(builder, self._values[rows])
+        else:
+            offsets = [self.value(rows, types.int64)]
+        return [builder.bitcast(builder.gep(base, [at]), pointee.as_pointer()) for at in offsets]
+
+    def lanes_at(self) -> list[Any]:
+        """Pointers for the usual first three arguments: an array, rows and a column."""
+        return self.addresses(0, 1, _FLOATS, self.value(2, types.int64))
+
+    def vectors(self, argument: int, count: int) -> list[Any]:
+        """An argument broadcast to `count` vectors."""
+        if isinstance(kind := self._types[argument], _VectorType):
+            rows = [self.builder.extract_value(self._values[argument], i) for i in range(kind.rows)]
+            return rows * (count // kind.rows)
+        return [self.splat(self.value(argument, types.float32))] * count
+
+    def splat(self, scalar: Any, width: int = LANES) -> Any:
+        undefined = ir.VectorType(scalar.type, width)(ir.Undefined)
+        first = self.builder.insert_element(undefined, scalar, _INT32(0))
+        return self.shuffle(first, undefined, [0] * width)
+
+    def shuffle(self, left: Any, right: Any, picks: list[int]) -> Any:
+        return self.builder.shuffle_vector(left, right, ir.VectorType(_INT32, len(picks))(picks))
+
+    def call(self, name: str, result: Any, *arguments: Any) -> Any:
+        kind = ir.FunctionType(result, [argument.type for argument in arguments])
+        function = cgutils.get_or_insert_function(self.builder.module, kind, name)
+        return self.builder.call(function, arguments)
+
+
+def emitting(signature: Any, emit: Callable[[Emitter], Any]) -> tuple[Any, Any]:
+    """What an intrinsic returns. `emit` gives its value; a list stands for lanes or a tile."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = emit(Emitter(context, builder, signature, values))
+        if signature.return_type == types.void:
+            return context.get_dummy_value()
+        return cgutils.pack_array(builder, result) if isinstance(result, list) else result
+
+    return signature, generate
+
+
+def _shape_of(rows: Any) -> _VectorType:
+    return _VectorType(rows.count) if isinstance(rows, types.UniTuple) else _LANES
+
+
+def row_finder(count: int) -> Any:
+    """An intrinsic that gives the offsets of the rows named by `count` neighbouring 32-bit ids."""
+
+    @intrinsic
+    def row_offsets(_: Any, ids: Any, start: Any, width: Any) -> Any:
+        def emit(code: Emitter) -> list[Any]:
+            builder, (first,) = code.builder, code.addresses(0, 1, _INT32)
+            loaded = [builder.load(builder.gep(first, [_INT32(i)])) for i in range(count)]
+            scale = code.value(2, types.int64)
+            return [builder.mul(builder.zext(row, scale.type), scale) for row in loaded]
+
+        return emitting(types.UniTuple(types.int64, count)(ids, start, width), emit)
+
+    return row_offsets
+
+
+@intrinsic
+def load(_: Any, array: Any, rows: Any, column: Any) -> Any:
+    return emitting(
+        _shape_of(rows)(array, rows, column),
+        lambda code: [code.builder.load(address, align=4) for address in code.lanes_at()],
+    )
+
+
+@intrinsic
+def store(_: Any, array: Any, row: Any, column: Any, lanes: Any) -> Any:
+    return emitting(
+        types.void(array, row, column, lanes),
+        lambda code: code.builder.store(code.vectors(3, 1)[0], code.lanes_at()[0], align=4),
+    )
+
+
+@intrinsic
+def add_to(_: Any, array: Any, rows: Any, column: Any, addend: Any) -> Any:
+    """Add to one row after another, so that a row named twice receives both."""
+
+    def emit(code: Emitter) -> None:
+        builder = code.builder
+        for address, term in zip(
+            code.lanes_at(), code.vectors(3, _shape_of(rows).rows), strict=True
+        ):
+            total = builder.fadd(builder.load(address, align=4), term, flags=_CONTRACT)
+            builder.store(total, address, align=4)
+
+    return emitting(types.void(array, rows, column, addend), emit)
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, rows: Any, column: Any) -> Any:
+    """Start bringing these elements, of an array of any type, into the cache."""
+
+    def emit(code: Emitter) -> None:
+        for address in code.addresses(0, 1, ir.IntType(8), code.value(2, types.int64)):
+            code.call("llvm.prefetch.p0", ir.VoidType(), address, *map(_INT32, (0, 3, 1)))
+
+    return emitting(types.void(array, rows, column), emit)
+
+
+@intrinsic
+def splat(_: Any, scalar: Any) -> Any:
+    return emitting(_LANES(scalar), lambda code: code.vectors(0, 1))
+
+
+@intrinsic
+def zeros(_: Any, rows: Any) -> Any:
+    """A tile with as many rows as `rows` names."""
+    shape = _shape_of(rows)
+    return emitting(shape(rows), lambda _: [_FLOATS([0.0] * LANES)] * shape.rows)
+
+
+@intrinsic
+def spread(_: Any, array: Any, start: Any, step: Any, like: Any) -> Any:
+    """A tile of the same size as `like`, whose row i is filled with `array[start + i * step]`."""
+
+    def emit(code: Emitter) -> list[Any]:
+        builder, (first,) = code.builder, code.addresses(0, 1, ir.FloatType())
+        stride = code.value(2, types.int64)
+        places = [builder.mul(stride, stride.type(i)) for i in range(like.rows)]
+        return [code.splat(builder.load(builder.gep(first, [place]))) for place in places]
+
+    return emitting(like(array, start, step, like), emit)
+
+
+@intrinsic
+def add_rows(_: Any, lanes: Any, tile: Any) -> Any:
+    """Lanes plus every row of a tile."""
+
+    def emit(code: Emitter) -> list[Any]:
+        (total,) = code.vectors(0, 1)
+        for row in code.vectors(1, tile.rows):
+            total = code.builder.fadd(total, row, flags=_CONTRACT)
+        return [total]
+
+    return emitting(_LANES(lanes, tile), emit)
+
+
+def _sum_lanes(code: Emitter, vectors: list[Any]) -> Any:
+    """One vector with the sum of each of `vectors`. Halving two at a time shares the shuffles."""
+    span = LANES
+    while span > 1:
+        pairs = len(vectors) > 1
+        lanes = range(vectors[0].type.count * (2 if pairs else 1))
+        low = [lane for lane in lanes if lane % span < span // 2]
+        high = [lane + span // 2 for lane in low]
+        vectors = [
+            code.builder.fadd(code.shuffle(left, right, low), code.shuffle(left, right, high))
+            for left, right in zip(vectors[::2], vectors[1::2] if pairs else vectors, strict=True)
+        ]
+        span //= 2
+    return vectors[0]
+
+
+@intrinsic
+def store_row_sums(_: Any, array: Any, start: Any, step: Any, first: Any, second: Any) -> Any:
+    """Sum each row of two tiles, into `array` from `start` and from `start + step`.
+
+    Together the tiles have LANES rows.
+    """
+
+    def emit(code: Emitter) -> None:
+        half = first.rows
+        sums = _sum_lanes(code, code.vectors(3, half) + code.vectors(4, half))
+        for offset, shift in ((0, None), (half, code.value(2, types.int64))):
+            piece = code.shuffle(sums, sums, list(range(offset, offset + half)))
+            code.builder.store(piece, code.addresses(0, 1, piece.type, shift)[0], align=4)
+
+    return emitting(types.void(array, start, step, first, second), emit)
+
+
+@intrinsic
+def lane_sum(_: Any, lanes: Any) -> Any:
+    return emitting(
+        types.float32(lanes),
+        lambda code: code.builder.extract_element(_sum_lanes(code, code.vectors(0, 1)), _INT32(0)),
+    )
+
+
+@intrinsic
+def matches(_: Any, ids: Any, start: Any, wanted: Any) -> Any:
+    """Lanes holding 1 where the 32-bit `ids[start + lane]` equals `wanted`, and 0 elsewhere."""
+
+    def emit(code: Emitter) -> list[Any]:
+        builder = code.builder
+        loaded = builder.load(code.addresses(0, 1, ir.VectorType(_INT32, LANES))[0], align=4)
+        equal = builder.icmp_signed("==", loaded, code.splat(code.value(2, types.int32)))
+        return [builder.uitofp(equal, _FLOATS)]
+
+    return emitting(_LANES(ids, start, wanted), emit)
+
+
+def _elementwise(combine: Callable[[Emitter, Any, Any], Any]) -> Any:
+    @intrinsic
+    def operation(_: Any, left: Any, right: Any) -> Any:
+        shape = _VectorType(max(getattr(side, "rows", 1) for side in (left, right)))
+
+        def emit(code: Emitter) -> list[Any]:
+            operands = zip(code.vectors(0, shape.rows), code.vectors(1, shape.rows), strict=True)
+            return [combine(code, a, b) for a, b in operands]
+
+        return emitting(shape(left, right), emit)
+
+    return operation
+
+
+def _define_operator(instruction: str, *symbols: Any) -> None:
+    apply = _elementwise(
+        lambda code, a, b: getattr(code.builder, instruction)(a, b, flags=_CONTRACT)
+    )
+
+    def choose(left, right):  # type: ignore[no-untyped-def]  # numba compares it with the lambda
+        if isinstance(left, _VectorType) or isinstance(right, _VectorType):
+            return lambda left, right: apply(left, right)
+        return None
+
+    for symbol in symbols:
+        overload(symbol, jit_options={"forceinline": True})(choose)
+
+
+_define_operator("fadd", operator.add, operator.iadd)
+_define_operator("fsub", operator.sub)
+_define_operator("fmul", operator.mul)
+_define_operator("fdiv", operator.truediv)
+
+# A NaN in the second operand comes through.
+maximum = _elementwise(
+    lambda code, a, b: code.builder.select(code.builder.fcmp_ordered(">", a, b), a, b)
+)
+copysign = _elementwise(lambda code, a, b: code.call(f"llvm.copysign.v{LANES}f32", _FLOATS, a, b))

@@ -1,0 +1,81 @@
+"""Threads. Work is cut by the data alone, so their number never changes a result."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from queue import Empty, SimpleQueue
+from types import TracebackType
+from typing import Generic, Self, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_WATCH_SECONDS = 0.1
+
+
+def usable_cpus() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """A pool of threads, by default one for each CPU that the process may use."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.count = threads or usable_cpus()
+        self._pool = ThreadPoolExecutor(self.count)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
+    ) -> None:
+        # After Ctrl-C a worker may be deep in a compilation that nobody wants to wait for.
+        self._pool.shutdown(wait=kind is None, cancel_futures=True)
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Yield results in order, reading only a few items ahead so that memory stays bounded."""
+        if self.count == 1:
+            yield from map(function, items)
+            return
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(self._pool.submit(function, item))
+            if len(pending) > 3 * self.count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    def run(self, jobs: Iterable[Callable[[], object]], watch: Callable[[], None]) -> None:
+        """Run long jobs to their end, calling `watch` from this thread several times a second."""
+        running = {self._pool.submit(job) for job in jobs}
+        while running:
+            finished, running = wait(running, _WATCH_SECONDS, FIRST_EXCEPTION)
+            for job in finished:
+                job.result()
+            watch()
+
+
+class Lender(Generic[Item]):
+    """Lends each thread an object of its own, such as a buffer, making only as many as needed."""
+
+    def __init__(self, make: Callable[[], Item]) -> None:
+        self._make = make
+        self._idle: SimpleQueue[Item] = SimpleQueue()
+        self.made: list[Item] = []
+
+    @contextmanager
+    def borrow(self) -> Iterator[Item]:
+        try:
+            item = self._idle.get_nowait()
+        except Empty:
+            item = self._make()
+            self.made.append(item)
+        try:
+            yield item
+        finally:
+            self._idle.put(item)

@@ -1,0 +1,1 @@
+"""The one place where files and pipes are opened."""

@@ -1,0 +1,126 @@
+"""Finding and opening input: files, folders and pipes, compressed or not."""
+
+import mmap
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import BinaryIO
+
+from wordvec_cli import progress
+from wordvec_cli.errors import WvError
+
+PathLike = str | os.PathLike[str]
+STANDARD = "-"
+_PIECE_BYTES = 1 << 20
+
+
+def display_name(path: PathLike) -> str:
+    return "standard input" if path == STANDARD else os.fspath(path)
+
+
+def has_standard_input() -> bool:
+    """Whether a pipe or a file was connected, rather than a terminal or /dev/null."""
+    return not stat.S_ISCHR(os.fstat(0).st_mode)
+
+
+def list_files(paths: Iterable[PathLike]) -> list[str]:
+    """Expand folders, and check that every path exists before any is read.
+
+    No path at all means standard input.
+    """
+    files: list[str] = []
+    for path in [os.fspath(path) for path in paths] or [STANDARD]:
+        if path == STANDARD:
+            files.append(path)
+        elif stat.S_ISDIR(os.stat(path).st_mode):
+            inside = list(_walk(path))
+            if not inside:
+                raise WvError(f"{path}: the folder holds no files")
+            files += inside
+        else:
+            files.append(path)
+    return files
+
+
+def _walk(folder: str) -> Iterator[str]:
+    # Hidden entries are other programs' (.git, .DS_Store), or wv's own unfinished output.
+    for name in sorted(os.listdir(folder)):
+        if not name.startswith("."):
+            path = os.path.join(folder, name)
+            yield from _walk(path) if os.path.isdir(path) else [path]
+
+
+def stored_size(files: Iterable[str]) -> int | None:
+    """The bytes that the files take on disk, or None if one of them is a pipe."""
+    statuses = [os.fstat(0) if path == STANDARD else os.stat(path) for path in files]
+    if all(stat.S_ISREG(status.st_mode) for status in statuses):
+        return sum(status.st_size for status in statuses)
+    return None
+
+
+class Input:
+    """An open input, read through its decompressor if it has one."""
+
+    def __init__(self, name: str, stored: BinaryIO, decompressed: BinaryIO) -> None:
+        self.name = name
+        self._stored = stored
+        self._stream = decompressed
+        self._is_file = stat.S_ISREG(os.fstat(stored.fileno()).st_mode)
+        self._delivered = 0
+        self._peeked = b""
+
+    def peek(self, size: int) -> bytes:
+        """The next `size` bytes, or all that are left, without consuming them."""
+        if len(self._peeked) < size:
+            self._peeked += self._fetch(size - len(self._peeked))
+        return self._peeked[:size]
+
+    def read(self, size: int) -> bytes:
+        data = self.peek(size)
+        self._peeked = self._peeked[size:]
+        return data
+
+    def whole(self) -> memoryview:
+        """All of an input that nothing was read from. A plain file is mapped, and not read."""
+        if self._is_file and self._stream is self._stored and self.peek(1):
+            return memoryview(mmap.mmap(self._stored.fileno(), 0, access=mmap.ACCESS_READ))
+        data = bytearray()
+        while piece := self.read(_PIECE_BYTES):
+            data += piece
+        return memoryview(data).toreadonly()
+
+    def _fetch(self, size: int) -> bytes:
+        try:
+            data = self._stream.read(size)
+        except MemoryError:
+            raise
+        except Exception as error:  # Each decompressor has error classes of its own.
+            if self._stream is self._stored:
+                raise WvError(f"{self.name}: cannot be read ({error})") from error
+            raise WvError(
+                f"{self.name}: the archive is truncated or corrupt ({error}); copy it again"
+            ) from error
+        self._delivered += len(data)
+        return data
+
+    @property
+    def position(self) -> int:
+        """Bytes consumed so far, on the scale of `stored_size`."""
+        return self._stored.tell() if self._is_file else self._delivered
+
+
+@contextmanager
+def open_input(path: PathLike) -> Iterator[Input]:
+    from xopen import xopen
+
+    with ExitStack() as stack:
+        stored = sys.stdin.buffer if path == STANDARD else stack.enter_context(open(path, "rb"))
+        if stored.isatty():
+            progress.note("reading what you type; end with Ctrl-D")
+        # threads=0 keeps decompression in this process, where its failure cannot pass for an end.
+        decompressed = xopen(stored, "rb", threads=0)
+        if decompressed is not stored:
+            stack.enter_context(decompressed)
+        yield Input(display_name(path), stored, decompressed)

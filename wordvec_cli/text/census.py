@@ -1,0 +1,91 @@
+"""One pass over a text, on several threads, that numbers and counts its words."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordvec_cli import progress
+from wordvec_cli.core.arrays import Ids, Longs
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.errors import WvError
+from wordvec_cli.parallel import Lender, Workers, usable_cpus
+from wordvec_cli.streams.text import Block
+from wordvec_cli.text.hints import hint_for
+from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.word_table import WordTable
+
+# Each thread has a table of its own, and one reader cannot feed more than this many.
+_MOST_THREADS = 6
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which of a text's words to keep."""
+
+    min_count: int = 1
+    max_size: int | None = None
+    among: Vocabulary | None = None
+
+    def choose(self, seen: Vocabulary, name: str) -> Longs:
+        """The ids of the kept words, by falling count and then by bytes."""
+        counts = seen.counts
+        if self.among is not None:
+            listed = set(self.among.encoded())
+            counts = counts * np.array([word in listed for word in seen.encoded()])
+            if not counts.any():
+                raise WvError(f"{name}: none of the words of --vocab occurs in the input")
+        ids = np.flatnonzero(counts >= self.min_count)
+        if not len(ids):
+            raise WvError(
+                f"{name}: no word occurs {self.min_count} times (the most is {counts.max()}); "
+                "lower --min-count, or give more text"
+            )
+        return ids[seen.take(ids).ranking()][: self.max_size]
+
+
+class Census:
+    """Threads number words in tables of their own, which `merge` then joins."""
+
+    def __init__(self, source: TextSource, threads: int | None) -> None:
+        self._source = source
+        self._threads = min(threads or usable_cpus(), _MOST_THREADS)
+        self._tables = Lender(WordTable)
+
+    def number(self, blocks: Iterable[Block]) -> Iterator[tuple[Block, WordTable, Ids]]:
+        """Each block in order, with the table that numbered it and its ids in that table."""
+        tokenize = self._source.tokenizer()
+
+        def work(block: Block) -> tuple[Block, WordTable, Ids]:
+            with self._tables.borrow() as table:
+                return block, table, table.number(tokenize(block.data))
+
+        with Workers(self._threads) as workers:
+            yield from workers.map(work, blocks)
+
+    def merge(self) -> tuple[Vocabulary, dict[WordTable, Ids]]:
+        """Every word seen, and for each table the ids that its words have among them."""
+        if not any(self._tables.made):
+            raise self._source.empty()
+        largest, *others = sorted(self._tables.made, key=len, reverse=True)
+        merged_ids = {largest: np.arange(len(largest), dtype=np.int32)}
+        merged_ids |= {table: largest.absorb(table.vocabulary()) for table in others}
+        return largest.vocabulary(), merged_ids
+
+
+def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
+    """The source's blocks, with a note if it is taken as tokens but does not look like them."""
+    blocks = source.blocks()
+    first = next(blocks)
+    if source.spelling is None and (hint := hint_for(first.data, takes_pairs)):
+        progress.note(hint)
+    yield first
+    yield from blocks
+
+
+def count_words(source: TextSource, selection: Selection, threads: int | None = None) -> Vocabulary:
+    census = Census(source, threads)
+    for _ in census.number(hinted_blocks(source, takes_pairs=False)):
+        pass
+    seen, _ = census.merge()
+    return seen.take(selection.choose(seen, source.name))

@@ -1,0 +1,35 @@
+"""A hint for input that was given as tokens but looks like something else."""
+
+import re
+
+_SAMPLE_BYTES = 1 << 16
+_FEWEST_LINES = 5
+_PUNCTUATED_WORD = re.compile(r"[^\W\d_]{2}[,.;:!?)\"]+$|[\u4e00-\u9fff][\uff0c\u3002]")
+
+
+def hint_for(data: bytes, takes_pairs: bool) -> str | None:
+    """What the start of a text suggests, or None if it looks like tokens."""
+    text = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    lines = [line for line in text.split("\n")[:-1] if line.strip()]
+    if len(lines) >= _FEWEST_LINES:
+        if takes_pairs and all(line.count("\t") == 1 and " " not in line for line in lines):
+            return "the input looks like (word, context) pairs; if it is, add --pairs"
+        if _is_table(lines):
+            return "the input looks like a table; --column NAME reads one column of it"
+    tokens = text.split()
+    punctuated = sum(bool(_PUNCTUATED_WORD.search(token)) for token in tokens[:2000])
+    if punctuated > max(2, 0.03 * min(len(tokens), 2000)):
+        return "the input looks like raw prose; add --tokenize to split off its punctuation"
+    return None
+
+
+def _is_table(lines: list[str]) -> bool:
+    if all(line.startswith("{") for line in lines):
+        return True
+    if all("\t" in line for line in lines) and any(" " in line for line in lines):
+        return True
+    # Prose has commas too, but a space follows each.
+    return any(
+        all(re.search(rf"{separator}\S", line) for line in lines[:_FEWEST_LINES])
+        for separator in ",;"
+    )

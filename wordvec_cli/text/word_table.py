@@ -1,0 +1,77 @@
+"""A growing table that numbers and counts the words of any amount of text."""
+
+import os
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Ids, Longs, check_memory
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.kernels import words as kernels
+
+_FIRST_CAPACITY = 1 << 15
+_SLOTS_PER_WORD = 2
+_PADDING = b" " * kernels.TEXT_PADDING
+
+
+class WordTable:
+    """Ids follow the order of first sight. One thread uses a table at a time."""
+
+    def __init__(self) -> None:
+        self._size = 0
+        self._group = np.empty((kernels.GROUP_ROOM, 5), np.uint64)
+        self._table = kernels.Table(
+            slots=np.zeros((0, 3), np.uint64),
+            spelling=np.empty(0, np.uint8),
+            offsets=np.zeros(1, np.int64),
+            counts=np.zeros(0, np.int64),
+            # No result depends on it; it keeps crafted text from filling one chain of slots.
+            salt=int.from_bytes(os.urandom(7)),
+        )
+        self._grow(_FIRST_CAPACITY)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def number(self, data: bytes) -> Ids:
+        """Count the words of `data`, which holds no NUL. Returns their ids, and each LINE_END."""
+        text = np.frombuffer(data + _PADDING, np.uint8)
+        self._reserve_spelling(len(text))
+        ids = np.empty(len(data), np.int32)
+        place = count = 0
+        while True:
+            place, self._size, count = kernels.number_words(
+                text, place, self._table, self._size, ids, count, self._group
+            )
+            if place >= len(data):
+                return ids[:count]
+            self._grow(2 * len(self._table.counts))
+
+    def absorb(self, other: Vocabulary) -> Ids:
+        """Add another vocabulary's words and counts. Returns the ids that its words have here."""
+        spaced = np.insert(other.spelling, other.offsets[1:], ord(" "))
+        ids = self.number(spaced.tobytes())
+        np.add.at(self._table.counts, ids, other.counts - 1)
+        return ids
+
+    def vocabulary(self) -> Vocabulary:
+        """A view of the words so far, by id."""
+        offsets = self._table.offsets[: self._size + 1]
+        counts: Longs = self._table.counts[: self._size]
+        return Vocabulary(self._table.spelling[: offsets[-1]], offsets, counts)
+
+    def _reserve_spelling(self, extra: int) -> None:
+        used = int(self._table.offsets[self._size])
+        if used + extra > len(self._table.spelling):
+            spelling = np.empty(2 * (used + extra), np.uint8)
+            spelling[:used] = self._table.spelling[:used]
+            self._table = self._table._replace(spelling=spelling)
+
+    def _grow(self, capacity: int) -> None:
+        check_memory(100 * capacity, f"counting {self._size:,} distinct words", "count it in parts")
+        old, extra = self._table, capacity - len(self._table.counts)
+        self._table = old._replace(
+            slots=np.zeros((_SLOTS_PER_WORD * capacity, 3), np.uint64),
+            offsets=np.pad(old.offsets, (0, extra)),
+            counts=np.pad(old.counts, (0, extra)),
+        )
+        kernels.move_slots(old.slots, self._table)

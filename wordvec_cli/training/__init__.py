@@ -1,0 +1,1 @@
+"""Turning corpora into vectors."""

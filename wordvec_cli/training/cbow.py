@@ -1,0 +1,98 @@
+"""CBOW's schedule: mini-batches made of short runs of text from all over the corpus."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Doubles, Ids, Longs, aligned_zeros
+from wordvec_cli.counting.windows import Windowing
+from wordvec_cli.kernels.cbow import MiniBatches, Runs, list_runs, new_run_room, train_runs
+from wordvec_cli.kernels.predict import BATCH, new_scratch
+from wordvec_cli.kernels.windows import Windows
+from wordvec_cli.parallel import Workers
+from wordvec_cli.training.model import PredictiveModel, deal
+from wordvec_cli.training.rounds import Round, power_of_two_under, share_of_commonest
+
+_ROUND_TOKENS = 1 << 22
+_LARGEST_MINI_BATCH = 2048
+_REPEATS_IN_MINI_BATCH = 16
+_FEWEST_MINI_BATCHES = 16
+_LONGEST_RUN = 64
+_FEWEST_RUNS = 16
+_EXAMPLES_IN_PART = 256
+_FLOATS_IN_CACHE_LINE = 16
+
+
+class Cbow:
+    def __init__(self, model: PredictiveModel, windowing: Windowing) -> None:
+        self._model, self._windowing = model, windowing
+        self.cuts = windowing.cuts
+        self.shards_per_round = min(
+            len(windowing), math.ceil(_ROUND_TOKENS / windowing.most_tokens)
+        )
+        # A word's steps within a mini-batch are summed blindly, so it must not have too many.
+        share = share_of_commonest(windowing.kept_counts)
+        size = power_of_two_under(
+            min(_REPEATS_IN_MINI_BATCH / share, windowing.kept_counts.sum() / _FEWEST_MINI_BATCHES),
+            _LARGEST_MINI_BATCH,
+        )
+        self._run_length = power_of_two_under(size / _FEWEST_RUNS, _LONGEST_RUN)
+        self._parts = 1 if model.is_softmax else max(1, size // _EXAMPLES_IN_PART)
+        self._batch = power_of_two_under(2 / share, BATCH)
+        self._windows = windowing.new_windows(self.shards_per_round)
+        self._batches = MiniBatches(
+            aligned_zeros((2, size, model.inputs.shape[1]), np.float32),
+            aligned_zeros((2, size), np.int32),
+            aligned_zeros((2, size), np.int32),
+        )
+
+    def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
+        model, parts, size = self._model, self._parts, self._batches.targets.shape[1]
+        part_of = deal(len(model.outputs), parts, this_round.random)
+        predictor = model.predictor(part_of, parts, self._batch)
+        slots = range(len(this_round.shards))
+        runs = np.concatenate(list(workers.map(partial(self._runs, this_round), slots)))
+        runs = runs[this_round.random.permutation(len(runs))]
+        source = Runs(*self._windows, runs, self._run_length)
+        rates = this_round.rates(math.ceil(len(runs) * self._run_length / size))
+        threads, seed = min(workers.count, 2 * parts - 1), this_round.new_seed()
+        column_cuts = _cut_columns(model.inputs.shape[1], threads)
+        tasks = np.arange(len(column_cuts) - 1 + parts)
+        losses: Doubles = np.zeros(parts)
+
+        def work(thread: int, counters: Longs) -> None:
+            # A thread that keeps to its own tasks finds their rows in its cache.
+            is_own = tasks % threads == thread
+            train_runs(
+                model.inputs,
+                predictor,
+                source,
+                part_of,
+                self._batches,
+                column_cuts,
+                rates,
+                seed,
+                losses,
+                counters,
+                np.concatenate([tasks[is_own], tasks[~is_own][::-1]]),
+                new_scratch(size, model.candidates),
+                new_run_room(self._run_length, self._windowing.radius),
+            )
+
+        trained = this_round.run(workers, threads, work, len(tasks), len(runs) * self._run_length)
+        return float(losses.sum()), trained
+
+    def _runs(self, this_round: Round, slot: int) -> Ids:
+        room = Windows(*(array[slot] for array in self._windows))
+        shard = self._windowing.shard(this_round.shards[slot], this_round.epoch_seed, room)
+        runs = np.empty((math.ceil((shard.end - shard.first) / self._run_length), 5), np.int32)
+        list_runs(room.starts, room.ends, slot, shard.first, shard.end, self._run_length, runs)
+        return runs
+
+
+def _cut_columns(width: int, threads: int) -> Longs:
+    """A range of whole cache lines for each thread. No cut changes the result."""
+    lines = math.ceil(width / _FLOATS_IN_CACHE_LINE)
+    shares = min(threads, lines)
+    return np.minimum(width, np.arange(shares + 1) * lines // shares * _FLOATS_IN_CACHE_LINE)

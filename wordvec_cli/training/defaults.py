@@ -1,0 +1,42 @@
+"""Defaults that depend on the corpus. docs/training.md has the measurements behind them."""
+
+import math
+
+from wordvec_cli.core.arrays import Longs
+from wordvec_cli.core.parameters import DEFAULT_WINDOW
+from wordvec_cli.counting.windows import keep_chances
+from wordvec_cli.training.settings import Settings
+
+MIN_COUNT = 5
+_SAMPLES = (1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
+_LEAST_KEPT_SHARE = 0.45
+_FEWEST_TOKENS_TO_THIN = 10_000
+_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 30
+_EPOCHS_FOR_A_MILLION_TOKENS = 30
+
+
+def for_corpus(settings: Settings, counts: Longs) -> Settings:
+    return settings.with_defaults(
+        loss="negative",
+        window=DEFAULT_WINDOW,
+        negatives=5,
+        noise_exponent=0.75,
+        sample=_sample(counts),
+        epochs=_epochs(int(counts.sum())),
+        lr=0.05 if settings.model == "cbow" else 0.025,
+    )
+
+
+def _epochs(tokens: int) -> int:
+    """A small corpus needs more passes, and can afford them."""
+    epochs = _EPOCHS_FOR_A_MILLION_TOKENS / math.cbrt(tokens / 1e6)
+    return round(min(max(epochs, _FEWEST_EPOCHS), _MOST_EPOCHS))
+
+
+def _sample(counts: Longs) -> float:
+    """The usual threshold, unless the vocabulary is so small that every word is a frequent one."""
+    tokens = counts.sum()
+    for sample in _SAMPLES if tokens >= _FEWEST_TOKENS_TO_THIN else ():
+        if (keep_chances(counts, sample) * counts).sum() >= _LEAST_KEPT_SHARE * tokens:
+            return sample
+    return 0.0

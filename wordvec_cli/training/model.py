@@ -1,0 +1,81 @@
+"""The matrices of a predictive model, laid out as the kernels want them."""
+
+import math
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, aligned_zeros, check_memory
+from wordvec_cli.kernels import predict
+from wordvec_cli.kernels.noise import NoiseTables, build_tables
+from wordvec_cli.kernels.predict import Predictor
+from wordvec_cli.kernels.simd import LANES
+from wordvec_cli.text.corpus import Corpus
+from wordvec_cli.training.settings import Settings
+
+_LOSSES = {"negative": predict.NEGATIVE_SAMPLING, "nce": predict.NCE, "softmax": predict.SOFTMAX}
+_INITIALISED_AT_ONCE = 1 << 18
+
+
+def padded(dim: int) -> int:
+    """Rows are whole vectors wide. The extra columns start at zero and stay there."""
+    return -(-dim // LANES) * LANES
+
+
+def initial_rows(rows: int, dim: int, random: np.random.Generator) -> Floats:
+    """Padded random rows, whose length is about 0.3 at any dimension.
+
+    That is several times word2vec's, which lingers near the saddle point at zero.
+    """
+    matrix: Floats = aligned_zeros((rows, padded(dim)), np.float32)
+    step = max(1, _INITIALISED_AT_ONCE // dim)
+    for start in range(0, rows, step):
+        piece = matrix[start : start + step, :dim]
+        np.multiply(random.random(piece.shape, np.float32) - 0.5, 1 / math.sqrt(dim), out=piece)
+    return matrix
+
+
+def deal(words: int, parts: int, random: np.random.Generator) -> Ids:
+    """Give each word a part. The draws are independent, which the noise's weights rely on."""
+    return random.integers(parts, size=words, dtype=np.int32)
+
+
+class PredictiveModel:
+    """Input rows for the words, output rows for their contexts, and the noise distribution."""
+
+    def __init__(self, corpus: Corpus, settings: Settings, random: np.random.Generator) -> None:
+        words, contexts = len(corpus.words), len(corpus.contexts)
+        check_memory(
+            4 * (words + contexts) * padded(settings.dim),
+            f"a model of {words:,} words and {settings.dim:,} dimensions",
+            "lower --dim or raise --min-count",
+        )
+        self.inputs = initial_rows(words, settings.dim, random)
+        self.outputs: Floats = aligned_zeros((contexts, padded(settings.dim)), np.float32)
+        self.loss = _LOSSES[settings.loss or "negative"]
+        self.candidates = settings.negatives or contexts
+        weights = corpus.contexts.counts.astype(np.float64) ** (settings.noise_exponent or 0)
+        self.noise: Doubles = weights / weights.sum()
+        self._logit_shifts = np.log(self.candidates * self.noise).astype(np.float32)
+
+    @property
+    def is_softmax(self) -> bool:
+        return self.loss == predict.SOFTMAX
+
+    def untrained_loss(self) -> float:
+        """The most that an example can expect to cost while every dot product is zero."""
+        if self.is_softmax:
+            return math.log(self.candidates)
+        shifts = self._logit_shifts * (self.loss == predict.NCE)
+        noise_cost = np.sum(self.noise * np.logaddexp(0, -shifts))
+        return float(np.logaddexp(0, shifts.max()) + self.candidates * noise_cost)
+
+    def predictor(self, part_of: Ids, parts: int, batch: int) -> Predictor:
+        """The output side, with noise tables for one deal of the contexts."""
+        size = len(part_of)
+        tables = NoiseTables(
+            np.zeros((size, 3), np.uint32), np.empty(parts + 1, np.int64), np.empty(parts)
+        )
+        build_tables(self.noise, part_of, tables, np.empty(size), np.empty(size, np.int32))
+        return Predictor(
+            self.outputs, self.loss, self.candidates, batch, self._logit_shifts, tables
+        )

@@ -1,0 +1,75 @@
+"""What the schedules share: an epoch is cut into rounds, and a round's threads run one kernel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.kernels.tasks import STOPPED, TRAINED, new_counters
+from wordvec_cli.parallel import Workers
+
+_FINAL_RATE_SHARE = 1e-4
+
+
+@dataclass(frozen=True)
+class Round:
+    """Some shards from all over the corpus. Everything random in it follows from its seeds."""
+
+    shards: list[int]
+    epoch_seed: int
+    """For subsampling and windows, which must agree between the rounds of an epoch."""
+    random: np.random.Generator
+    first_rate: float
+    last_rate: float
+    report: Callable[[float], None]
+    """Takes the share of the round that is done."""
+
+    def rates(self, steps: int) -> Doubles:
+        """The learning rate in the middle of each of `steps` equal steps."""
+        rates = np.linspace(self.first_rate, self.last_rate, 2 * steps + 1)[1::2]
+        return np.maximum(rates, _FINAL_RATE_SHARE * self.first_rate)
+
+    def new_seed(self) -> int:
+        return int(self.random.integers(2**63))
+
+    def run(
+        self,
+        workers: Workers,
+        threads: int,
+        work: Callable[[int, Longs], None],
+        extra_counters: int,
+        examples: int,
+    ) -> int:
+        """Run `work` on several threads with shared counters. Returns the examples trained."""
+        counters = new_counters(extra_counters)
+        try:
+            workers.run(
+                [partial(work, thread, counters) for thread in range(min(threads, workers.count))],
+                watch=lambda: self.report(counters[TRAINED, 0] / max(1, examples)),
+            )
+        finally:
+            counters[STOPPED, 0] = 1
+        return int(counters[TRAINED, 0])
+
+
+class Schedule(Protocol):
+    """A way to train one model on one corpus."""
+
+    cuts: Longs
+    """Where each shard starts in the corpus, and where the last ends."""
+    shards_per_round: int
+
+    def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
+        """Returns the summed loss and the number of examples."""
+
+
+def power_of_two_under(value: float, most: int) -> int:
+    """The largest power of two up to `value` and `most`, and at least 1."""
+    return 1 << max(0, int(min(value, most)).bit_length() - 1)
+
+
+def share_of_commonest(counts: Doubles | Longs) -> float:
+    return float(counts.max() / counts.sum())

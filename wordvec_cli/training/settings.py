@@ -1,0 +1,79 @@
+"""The options of training: which apply to which model, and what they default to."""
+
+import math
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, Self, get_args
+
+from wordvec_cli.core.parameters import DEFAULT_SEED, WIDEST_WINDOW, Window
+from wordvec_cli.errors import UsageError
+
+Model = Literal["skipgram", "cbow"]
+Loss = Literal["negative", "softmax", "nce"]
+
+_RANGES: dict[str, tuple[float, float]] = {
+    "dim": (1, 100_000),
+    "window": (1, WIDEST_WINDOW),
+    "negatives": (1, 10_000),
+    "epochs": (1, 1_000_000),
+    "lr": (1e-12, 1e12),
+    "min_count": (1, math.inf),
+    "sample": (0, 1),
+    "noise_exponent": (-5, 5),
+    "seed": (0, 2**63 - 1),
+}
+
+
+def option_name(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What to train. None takes a default, which may depend on the model and the corpus."""
+
+    model: Model = "skipgram"
+    loss: Loss | None = None
+    dim: int = 100
+    window: Window | None = None
+    negatives: int | None = None
+    epochs: int | None = None
+    lr: float | None = None
+    min_count: int | None = None
+    sample: float | None = None
+    noise_exponent: float | None = None
+    pairs: bool = False
+    """The input lists (word, context) pairs."""
+    seed: int = DEFAULT_SEED
+
+    def __post_init__(self) -> None:
+        for name, choices in (("model", get_args(Model)), ("loss", (*get_args(Loss), None))):
+            if getattr(self, name) not in choices:
+                raise UsageError(f"{option_name(name)} cannot be {getattr(self, name)}")
+        for name, (least, most) in _RANGES.items():
+            value = getattr(self, name)
+            if value not in (None, "line") and not least <= value <= most:
+                raise UsageError(f"{option_name(name)} must be from {least:g} to {most:g}")
+        if self.pairs and self.model == "cbow":
+            raise UsageError("--pairs does not apply to --model cbow, which needs whole windows")
+        for name, reason in self._inapplicable().items():
+            if getattr(self, name) is not None:
+                raise UsageError(f"{option_name(name)} does not apply to {reason}")
+
+    def _inapplicable(self) -> dict[str, str]:
+        """The options that mean nothing beside the others, each with the reason."""
+        reasons: dict[str, str] = {}
+        if self.loss == "softmax":
+            reasons |= dict.fromkeys(("negatives", "noise_exponent"), "--loss softmax")
+        if self.pairs:
+            reasons |= dict.fromkeys(("window", "sample"), "--pairs; give it to `wv pairs`")
+        return reasons
+
+    def with_defaults(self, **defaults: Any) -> Self:
+        """Fill in those of `defaults` that apply and were not given."""
+        unset = {name for name in defaults if getattr(self, name) is None}
+        return replace(self, **{name: defaults[name] for name in unset - set(self._inapplicable())})
+
+    def recorded(self) -> dict[str, Any]:
+        """The options as provenance holds them."""
+        given = asdict(self).items()
+        return {name: value for name, value in given if value is not None and value is not False}
