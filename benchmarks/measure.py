@@ -54,17 +54,17 @@ def race(name: str, ours: str, peer: str) -> Run:
     return theirs
 
 
-def show_quality(name: str, files: list[str], analogies: Path, pair_sets: list[Path]) -> None:
+def show_quality(name: str, files: list[str], analogies: Path | None, pairs: list[Path]) -> None:
     """Mean scores. Analogies are among the 30,000 most frequent words."""
-    scores = [
-        _scores(file, "--top", "30000", analogies) + _scores(file, *pair_sets) for file in files
+    sets = ([(analogies, "--top", "30000")] if analogies else []) + [(path,) for path in pairs]
+    cells = [
+        f"{test[0].stem[:10]} {statistics.mean(_score(file, *test) for file in files):.3f}"
+        for test in sets
     ]
-    names = [path.stem[:10] for path in (analogies, *pair_sets)]
-    means = map(statistics.mean, zip(*scores, strict=True))
-    cells = (f"{name} {mean:.3f}" for name, mean in zip(names, means, strict=True))
-    print(f"{name:38}", *cells, sep="  ", flush=True)
+    if cells:
+        print(f"{name:38}", *cells, sep="  ", flush=True)
 
 
-def _scores(file: str, *arguments: str | Path) -> list[float]:
+def _score(file: str, *arguments: str | Path) -> float:
     report = subprocess.check_output(["wv", "eval", "-q", "--json", file, *map(str, arguments)])
-    return [entry["score"] for entry in json.loads(report)]
+    return json.loads(report)[0]["score"]

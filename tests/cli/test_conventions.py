@@ -20,7 +20,7 @@ def test_version_help_and_completion(wv):
 
 
 def test_a_closed_pipe_is_quiet_for_text_and_an_error_for_a_model(wv, topics):
-    assert wv.shell(f"wv pairs {topics} | head -1").messages == ""
+    assert wv.shell(f"wv pairs -q {topics} | head -1").messages == ""
     assert "closed the pipe" in wv.shell(f"wv train {topics} --epochs 1 | true", status=1).messages
 
 

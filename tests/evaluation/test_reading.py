@@ -13,6 +13,7 @@ PAIRS = [("cat", "dog", 7.5), ("cup", "sky", 1.25)]
     "content",
     [
         "cat dog 7.5\ncup sky 1.25\n",
+        "Word 1\tWord 2\tHuman (mean)\ncat\tdog\t7.5\ncup\tsky\t1.25\n",
         "Word 1,Word 2,Human (mean)\r\ncat,dog,7.5\r\ncup,sky,1.25\r\n",
         "Word 1,Word 2,Human (mean),1,2\ncat,dog,7.5,7,8\ncup,sky,1.25,1,1.5\n",
         "word1\tword2\tPOS\tSimLex999\tconc(w1)\ncat\tdog\tN\t7.5\t4.1\ncup\tsky\tN\t1.25\t3.2\n",
@@ -40,7 +41,7 @@ def test_an_ambiguous_score_is_asked_for_by_name(write):
     "content",
     [
         ": royal\nman king woman queen\nboy prince girl princess\n",
-        "My own four-word title\n: royal,,,\r\nman,king,woman,queen\r\n\r\nboy,prince,girl,princess",
+        "My own short title\n: royal,,,\r\nman,king,woman,queen\r\n\r\nboy,prince,girl,princess",
         ",type,word1,word2,word3,target\n0,royal,man,king,woman,queen\n"
         "1,royal,boy,prince,girl,princess\n",
     ],

@@ -56,6 +56,7 @@ def test_dot_products_reach_the_optimum(known_pairs, monkeypatch, loss, exponent
     ratios = chances if loss == "nce" else chances / (NEGATIVES * noise)
     wanted = np.log(ratios[counts >= 30])
     learnt = (vectors.matrix @ vectors.context_matrix.T)[counts >= 30]
-    assert np.polyfit(wanted, learnt, 1)[0] == pytest.approx(1, abs=0.06)
+    # Sixteen parts are far more than 200 words would get. They must add noise, but no bias.
+    assert np.polyfit(wanted, learnt, 1)[0] == pytest.approx(1, abs=0.06 if parts == 1 else 0.1)
     assert np.mean(learnt - wanted) == pytest.approx(0, abs=0.06)
-    assert np.corrcoef(wanted, learnt)[0, 1] > 0.95
+    assert np.corrcoef(wanted, learnt)[0, 1] > (0.95 if parts == 1 else 0.9)

@@ -54,7 +54,8 @@ def test_defaults_on_three_words(write, model):
 def test_defaults_on_a_line_repeated_100_000_times(write, model, other_lines):
     text = "all work and no play\n" * 100_000 + topic_text(10, 60, other_lines)
     vectors, epochs = run(write(text), model=model)
-    assert vectors.norms.max() < 15
+    # Giving each context word the whole step lengthens CBOW's vectors here, in word2vec too.
+    assert vectors.norms.max() < (15 if model == "skipgram" else 60)
     assert epochs[-1].loss < 0.8 * 6 * math.log(2)
     assert not other_lines or topic_purity(vectors) > 0.95
 

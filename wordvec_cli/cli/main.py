@@ -1,5 +1,6 @@
 """The entry point, and the one boundary at which failures become messages and exit statuses."""
 
+import gc
 import os
 import signal
 import sys
@@ -14,6 +15,8 @@ def main() -> NoReturn:
             signal.signal(getattr(signal, name), _unwind)
     # wv shares out its own work. Starting a BLAS thread for every core would only delay it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing numba makes many objects and no garbage, so the collector should run rarely.
+    gc.set_threshold(200_000)
     try:
         status = _run()
     except KeyboardInterrupt:

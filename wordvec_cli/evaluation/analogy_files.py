@@ -10,7 +10,7 @@ from wordvec_cli.evaluation.similarity_files import is_number
 from wordvec_cli.streams.tables import Table, find_table
 
 _SECTION = re.compile(r'[ \t"]*:(?:[ \t,;]+|(?=\w))(.*?)[ \t,;"]*')
-_QUESTION_HEADING = re.compile(r"(word|w)[ _]?[1-4a-d]|[a-d]|target|answer|expected", re.IGNORECASE)
+_QUESTION_HEADING = re.compile(r"(word|w)[ _]?[1-4a-d]|target|answer|expected", re.IGNORECASE)
 _SECTION_HEADING = re.compile("type|section|category|relation", re.IGNORECASE)
 # Every two pairs make a question, so a longer list is no BATS file.
 _MOST_PAIRS = 200
@@ -56,7 +56,7 @@ def _preamble(titles: dict[int, str]) -> int:
 def _headed_questions(table: Table, name: str) -> list[Analogy]:
     for _, header in islice(table.rows, 10):
         columns = [i for i, cell in enumerate(header) if _QUESTION_HEADING.fullmatch(cell)]
-        if len(columns) == 4 and header != list("abcd"):
+        if len(columns) == len({header[i] for i in columns}) == 4:
             break
     else:
         return []

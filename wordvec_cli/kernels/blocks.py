@@ -17,9 +17,10 @@ from wordvec_cli.kernels.tasks import FIRST_FREE, TASKS, TRAINED, increase, wait
 
 
 class SortedPairs(NamedTuple):
-    """A round's pairs. Shard s holds block b in `pairs[s, offsets[s, b]:offsets[s, b + 1]]`."""
+    """Shard s of a round keeps block b at `offsets[s, b]:offsets[s, b + 1]` from its start."""
 
     pairs: Ids
+    starts: Longs
     offsets: Ids
 
 
@@ -54,7 +55,7 @@ def _gather_shuffled(source: SortedPairs, block: int, seed: int, rows: Ids, targ
     """Collect a block in random order: a batch that repeats one word would overshoot."""
     count = 0
     for shard in range(len(source.offsets)):
-        pairs = source.pairs[shard]
+        pairs = source.pairs[source.starts[shard] :]
         for pair in range(source.offsets[shard, block], source.offsets[shard, block + 1]):
             other = U(below(random_bits(seed, count), count + 1))
             rows[U(count)], targets[U(count)] = rows[other], targets[other]

@@ -18,6 +18,7 @@ TEXT_PADDING = 128
 GROUP = 256
 """Words are hashed a group at a time, so that their slots reach the cache before the lookups."""
 GROUP_ROOM = GROUP + 64
+ID, COUNT, SLOT_FIELDS = 2, 3, 4
 _INLINE_BYTES = 15
 _LONG = 0xFF << 56
 _ALL_BITS = 0xFFFFFFFFFFFFFFFF
@@ -25,10 +26,9 @@ _ALL_BITS = 0xFFFFFFFFFFFFFFFF
 
 class Table(NamedTuple):
     slots: NDArray[np.uint64]
-    """Open addressing. A slot is two words of key and an id; no key has a zero first word."""
+    """Open addressing. A slot is a key of two numbers, an id and a count. No key starts with 0."""
     spelling: Bytes
     offsets: Longs
-    counts: Longs
     salt: int
 
 
@@ -89,7 +89,7 @@ def number_words(
     Returns the new place, size and count.
     """
     slots, end = table.slots, len(text) - TEXT_PADDING
-    while place < end and size + GROUP_ROOM <= len(table.counts):
+    while place < end and size + GROUP_ROOM < len(table.offsets):
         found = 0
         while place < end and found < GROUP:
             spaces = bytes_between(text, place, 9, 13) | bytes_between(text, place, 32, 32)
@@ -110,8 +110,7 @@ def number_words(
                 if length > _INLINE_BYTES:
                     tail = _long_key(text, start, length, table.salt)
                 slot = _slot_of(head, tail, table)
-                prefetch(slots, slot * U(3), 0)
-                prefetch(slots, slot * U(3), 2)
+                prefetch(slots, slot * U(SLOT_FIELDS), 0)
                 row = U(found)
                 group[row, 0], group[row, 1], group[row, 2] = head, tail, slot
                 group[row, 3], group[row, 4] = start, length
@@ -125,16 +124,16 @@ def number_words(
             word = LINE_END
             while length:
                 if slots[slot, 0] == head and slots[slot, 1] == tail:
-                    word = np.int64(slots[slot, 2])
+                    word = np.int64(slots[slot, ID])
                     if length <= _INLINE_BYTES or _is_spelled(table, word, text, start, length):
-                        table.counts[U(word)] += 1
+                        slots[slot, COUNT] += U(1)
                         break
                 elif slots[slot, 0] == 0:
                     word = size
-                    slots[slot, 0], slots[slot, 1], slots[slot, 2] = head, tail, word
+                    slots[slot, 0], slots[slot, 1], slots[slot, ID] = head, tail, word
                     copy_bytes(text, start, length, table.spelling, table.offsets[word])
                     table.offsets[word + 1] = table.offsets[word] + length
-                    table.counts[word] = 1
+                    slots[slot, COUNT] = 1
                     size += 1
                     break
                 slot = slot + U(1) if slot + U(1) < U(len(slots)) else U(0)
@@ -144,15 +143,14 @@ def number_words(
 
 
 @kernel
-def move_slots(old: NDArray[np.uint64], table: Table) -> None:
+def move_slots(old: NDArray[np.uint64], order: Longs, table: Table) -> None:
     slots = table.slots
-    for row in range(len(old)):
-        if old[row, 0]:
-            slot = _slot_of(old[row, 0], old[row, 1], table)
-            while slots[slot, 0]:
-                slot = slot + U(1) if slot + U(1) < U(len(slots)) else U(0)
-            for field in range(3):
-                slots[slot, field] = old[row, field]
+    for row in order:
+        slot = _slot_of(old[row, 0], old[row, 1], table)
+        while slots[slot, 0]:
+            slot = slot + U(1) if slot + U(1) < U(len(slots)) else U(0)
+        for field in range(SLOT_FIELDS):
+            slots[slot, field] = old[row, field]
 
 
 @kernel

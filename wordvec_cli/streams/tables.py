@@ -8,12 +8,15 @@ from itertools import chain, islice
 
 from wordvec_cli.errors import WvError
 
-SEPARATORS = "\t,;|"
+SEPARATORS = "\t;,|"
+"""The comma comes late, because files that use another separator have commas in their cells."""
 SPACES = " "
 """As a separator, any run of spaces and tabs. Such text knows no quoting."""
 _LONGEST_CELL = 1 << 28
 _SAMPLE_LINES = 200
 _TITLE_LINES = 10
+_OPEN_TSV_CELL = re.compile(r'(^|\t)"([^"]|"")*+$')
+_CLOSED_CELL = re.compile(r'([^"\t]|"")*+"\t')
 _SPACED_CELL = re.compile(r"[^ \t]+")
 
 
@@ -77,10 +80,9 @@ def _is_whole_tsv_row(line: str, following: str | None, separator: str) -> bool:
     """Most TSV knows no quoting, so there a quote opens a cell only if the lines are ragged."""
     if separator != "\t":
         return False
-    if following is None or line.count('"') % 2 == 0:
+    if following is None or not _OPEN_TSV_CELL.search(line):
         return True
-    opens_cell = line.rpartition("\t")[2].startswith('"')
-    return not opens_cell or 0 < line.count("\t") == following.count("\t")
+    return 0 < line.count("\t") == following.count("\t") and not _CLOSED_CELL.match(following)
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,10 @@ def find_table(
         separator: [(row, is_record(row)) for _, row in islice(rows(separator), _SAMPLE_LINES)]
         for separator in SEPARATORS + SPACES
     }
-    separator = max(samples, key=lambda separator: sum(fits for _, fits in samples[separator]))
+    counts = {separator: sum(fits for _, fits in samples[separator]) for separator in samples}
+    # Cut at its spaces, a title or a header can pass for a record, so a narrow lead is no lead.
+    enough = max(max(counts.values()) - 2, max(counts.values()) / 2)
+    separator = next(separator for separator, count in counts.items() if count >= enough)
     sample = samples[separator]
     fitting = [fits for _, fits in sample]
     if not any(fitting):

@@ -4,11 +4,11 @@ import os
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Ids, Longs, check_memory
+from wordvec_cli.core.arrays import Ids, Longs, aligned_zeros, check_memory
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels import words as kernels
 
-_FIRST_CAPACITY = 1 << 15
+_FIRST_CAPACITY = 1 << 17
 _SLOTS_PER_WORD = 2
 _PADDING = b" " * kernels.TEXT_PADDING
 
@@ -20,10 +20,9 @@ class WordTable:
         self._size = 0
         self._group = np.empty((kernels.GROUP_ROOM, 5), np.uint64)
         self._table = kernels.Table(
-            slots=np.zeros((0, 3), np.uint64),
+            slots=np.zeros((0, kernels.SLOT_FIELDS), np.uint64),
             spelling=np.empty(0, np.uint8),
             offsets=np.zeros(1, np.int64),
-            counts=np.zeros(0, np.int64),
             # No result depends on it; it keeps crafted text from filling one chain of slots.
             salt=int.from_bytes(os.urandom(7)),
         )
@@ -44,20 +43,27 @@ class WordTable:
             )
             if place >= len(data):
                 return ids[:count]
-            self._grow(2 * len(self._table.counts))
+            self._grow(2 * len(self._table.offsets))
 
     def absorb(self, other: Vocabulary) -> Ids:
         """Add another vocabulary's words and counts. Returns the ids that its words have here."""
         spaced = np.insert(other.spelling, other.offsets[1:], ord(" "))
         ids = self.number(spaced.tobytes())
-        np.add.at(self._table.counts, ids, other.counts - 1)
+        counts = self._table.slots[:, kernels.COUNT].view(np.int64)
+        np.add.at(counts, self._slots_by_id()[ids], other.counts - 1)
         return ids
 
     def vocabulary(self) -> Vocabulary:
         """A view of the words so far, by id."""
         offsets = self._table.offsets[: self._size + 1]
-        counts: Longs = self._table.counts[: self._size]
+        counts = self._table.slots[self._slots_by_id(), kernels.COUNT].view(np.int64)
         return Vocabulary(self._table.spelling[: offsets[-1]], offsets, counts)
+
+    def _slots_by_id(self) -> Longs:
+        used = np.flatnonzero(self._table.slots[:, 0])
+        slots = np.empty_like(used)
+        slots[self._table.slots[used, kernels.ID]] = used
+        return slots
 
     def _reserve_spelling(self, extra: int) -> None:
         used = int(self._table.offsets[self._size])
@@ -67,11 +73,11 @@ class WordTable:
             self._table = self._table._replace(spelling=spelling)
 
     def _grow(self, capacity: int) -> None:
-        check_memory(100 * capacity, f"counting {self._size:,} distinct words", "count it in parts")
-        old, extra = self._table, capacity - len(self._table.counts)
+        check_memory(128 * capacity, f"counting {self._size:,} distinct words", "count it in parts")
+        old, order = self._table, self._slots_by_id()
         self._table = old._replace(
-            slots=np.zeros((_SLOTS_PER_WORD * capacity, 3), np.uint64),
-            offsets=np.pad(old.offsets, (0, extra)),
-            counts=np.pad(old.counts, (0, extra)),
+            slots=aligned_zeros((_SLOTS_PER_WORD * capacity, kernels.SLOT_FIELDS), np.uint64),
+            offsets=np.pad(old.offsets, (0, capacity - len(old.offsets))),
         )
-        kernels.move_slots(old.slots, self._table)
+        # Frequent words were seen early. Moved first, they keep the first place that is tried.
+        kernels.move_slots(old.slots, order, self._table)

@@ -5,9 +5,10 @@ import math
 from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.parameters import DEFAULT_WINDOW
 from wordvec_cli.counting.windows import keep_chances
-from wordvec_cli.training.settings import Settings
+from wordvec_cli.training.settings import Model, Settings
 
 MIN_COUNT = 5
+_FEWEST_TOKENS_FOR_CBOW = 10_000_000
 _SAMPLES = (1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
 _LEAST_KEPT_SHARE = 0.45
 _FEWEST_TOKENS_TO_THIN = 10_000
@@ -16,15 +17,28 @@ _EPOCHS_FOR_A_MILLION_TOKENS = 30
 
 
 def for_corpus(settings: Settings, counts: Longs) -> Settings:
+    tokens = int(counts.sum())
+    settings = settings.with_defaults(model=_model(settings, tokens))
     return settings.with_defaults(
         loss="negative",
         window=DEFAULT_WINDOW,
-        negatives=5,
+        negatives=15 if settings.model == "cbow" else 5,
         noise_exponent=0.75,
         sample=_sample(counts),
-        epochs=_epochs(int(counts.sum())),
-        lr=0.05 if settings.model == "cbow" else 0.025,
+        epochs=_epochs(tokens),
+        lr=0.04 if settings.model == "cbow" else 0.03,
     )
+
+
+def _model(settings: Settings, tokens: int) -> Model:
+    """CBOW does better in the same time, given enough text.
+
+    Some options suit one model only, so a command that tunes them must not change its model as
+    its corpus grows.
+    """
+    tuned = settings.loss, settings.window, settings.negatives, settings.lr
+    is_free = not settings.pairs and all(value is None for value in tuned)
+    return "cbow" if is_free and tokens >= _FEWEST_TOKENS_FOR_CBOW else "skipgram"
 
 
 def _epochs(tokens: int) -> int:

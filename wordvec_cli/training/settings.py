@@ -31,9 +31,9 @@ def option_name(field: str) -> str:
 class Settings:
     """What to train. None takes a default, which may depend on the model and the corpus."""
 
-    model: Model = "skipgram"
+    model: Model | None = None
     loss: Loss | None = None
-    dim: int = 100
+    dim: int = 128
     window: Window | None = None
     negatives: int | None = None
     epochs: int | None = None
@@ -46,8 +46,8 @@ class Settings:
     seed: int = DEFAULT_SEED
 
     def __post_init__(self) -> None:
-        for name, choices in (("model", get_args(Model)), ("loss", (*get_args(Loss), None))):
-            if getattr(self, name) not in choices:
+        for name, choices in (("model", get_args(Model)), ("loss", get_args(Loss))):
+            if getattr(self, name) not in (*choices, None):
                 raise UsageError(f"{option_name(name)} cannot be {getattr(self, name)}")
         for name, (least, most) in _RANGES.items():
             value = getattr(self, name)

@@ -23,9 +23,10 @@ from wordvec_cli.training import defaults
 from wordvec_cli.training.cbow import Cbow
 from wordvec_cli.training.epochs import Epoch, diverged, run_epochs
 from wordvec_cli.training.model import PredictiveModel
+from wordvec_cli.training.pair_sources import SHARD_PAIRS, ListedPairs, WindowPairs
 from wordvec_cli.training.rounds import Schedule
 from wordvec_cli.training.settings import Settings
-from wordvec_cli.training.skipgram import SHARD_PAIRS, ListedPairs, SkipGram, WindowPairs
+from wordvec_cli.training.skipgram import SkipGram
 
 # A loss this many times that of a model that knows nothing can only be divergence.
 _DIVERGED_LOSS_RATIO = 2
@@ -78,7 +79,9 @@ def _describe(corpus: Corpus, settings: Settings, vocabulary: Vocabulary | None)
             f"{corpus.name}: only one word is left to predict; lower --min-count, or give more text"
         )
     unit = "pairs" if settings.pairs else "tokens"
-    progress.note(f"{len(corpus.words):,} words, {corpus.words.counts.sum():,} {unit}")
+    progress.note(
+        f"{settings.model}: {len(corpus.words):,} words, {corpus.words.counts.sum():,} {unit}"
+    )
     if vocabulary is not None and (missing := len(vocabulary) - len(corpus.words)):
         progress.note(f"{missing:,} words of --vocab are absent or too rare, and get no vector")
 

@@ -24,18 +24,25 @@ def train(
             help="Write here. [default: standard output; ./vectors.wv on a terminal]",
         ),
     ] = None,
-    model: Annotated[Model, Option(help="What to train.")] = "skipgram",
+    model: Annotated[
+        Model | None,
+        Option(
+            help="[default: skipgram; cbow from 10M tokens, unless --loss, --window, "
+            "--negatives or --lr is given]"
+        ),
+    ] = None,
     loss: Annotated[Loss | None, Option(help="[default: negative]")] = None,
-    dim: Annotated[int, Option(metavar="N", help="The size of a vector.")] = 100,
+    dim: Annotated[int, Option(metavar="N", help="The size of a vector.")] = Settings.dim,
     window: options.WindowSize = None,
     negatives: Annotated[
-        int | None, Option(metavar="N", help="Noise words for each example. [default: 5]")
+        int | None, Option(metavar="N", help="Noise words an example. [default: 5; cbow 15]")
     ] = None,
     epochs: Annotated[
         int | None, Option(metavar="N", help="Passes over the corpus. [default: by its size]")
     ] = None,
     lr: Annotated[
-        float | None, Option(metavar="RATE", help="The first learning rate. [default: 0.05]")
+        float | None,
+        Option(metavar="RATE", help="The initial rate. [default: 0.03; cbow 0.04]"),
     ] = None,
     min_count: Annotated[
         int | None, Option(metavar="N", help="Drop rarer words. [default: 5, or 1 with --vocab]")
