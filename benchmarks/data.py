@@ -17,6 +17,9 @@ class Data:
     work: Path
     threads: int
     seeds: int
+    glove: Path | None
+    """The folder of Stanford's four programs."""
+    vectors: Path | None
 
     def path(self, name: str) -> str:
         return str(self.work / name)

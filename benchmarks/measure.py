@@ -18,6 +18,9 @@ class Run:
     seconds: float
     peak_mb: float
 
+    def __add__(self, later: "Run") -> "Run":
+        return Run(self.seconds + later.seconds, max(self.peak_mb, later.peak_mb))
+
     def __str__(self) -> str:
         return f"{self.seconds:7.2f} s {self.peak_mb:6.0f} MB"
 

@@ -39,5 +39,76 @@ def findall(corpus: str) -> None:
         sys.stdout.writelines(" ".join(word.findall(line.lower())) + "\n" for line in lines)
 
 
+def ppmi_svd(corpus: str, output: str) -> None:
+    """Window 5, flat, smoothing 0.75, U S^0.5: the usual script."""
+    import numpy as np
+    from gensim.models import KeyedVectors
+    from scipy import sparse
+    from sklearn.utils.extmath import randomized_svd
+
+    with open(corpus, encoding="utf-8") as lines:
+        counts = Counter(word for line in lines for word in line.split())
+    index = {word: i for i, (word, count) in enumerate(counts.most_common()) if count >= 5}
+    with open(corpus, encoding="utf-8") as lines:
+        rows = [
+            np.array([index[w] for w in line.split() if w in index], np.int32) for line in lines
+        ]
+    ids, line_of = np.concatenate(rows), np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    matrix = sparse.csr_array((len(index),) * 2, dtype=np.float32)
+    for distance in range(1, 6):
+        same = line_of[distance:] == line_of[:-distance]
+        cells = ids[:-distance][same], ids[distance:][same]
+        matrix += sparse.csr_array((np.ones(same.sum(), np.float32), cells), matrix.shape)
+    matrix = (matrix + matrix.T).tocoo()
+    totals = matrix.sum(axis=1)
+    noise = totals**0.75 / np.sum(totals**0.75)
+    matrix.data = np.log(np.maximum(1, matrix.data / totals[matrix.row] / noise[matrix.col]))
+    matrix.eliminate_zeros()
+    left, values, _ = randomized_svd(matrix.tocsr(), 100, random_state=1)
+    vectors = KeyedVectors(100)
+    vectors.add_vectors(list(index), left * np.sqrt(values))
+    vectors.save_word2vec_format(output, binary=True)
+
+
+def lsi(corpus: str, output: str) -> None:
+    from gensim.corpora import Dictionary
+    from gensim.models import KeyedVectors, LogEntropyModel, LsiModel
+
+    with open(corpus, encoding="utf-8") as lines:
+        documents = [line.split() for line in lines]
+    words = Dictionary(documents)
+    words.filter_tokens([word for word, count in words.cfs.items() if count < 5])
+    bags = [words.doc2bow(document) for document in documents]
+    model = LsiModel(LogEntropyModel(bags)[bags], num_topics=100, id2word=words, random_seed=1)
+    order = sorted(words.keys(), key=lambda word: -words.cfs[word])
+    vectors = KeyedVectors(100)
+    vectors.add_vectors(
+        [words[word] for word in order], (model.projection.u * model.projection.s**0.5)[order]
+    )
+    vectors.save_word2vec_format(output, binary=True)
+
+
+def keyed_vectors(path: str, action: str, argument: str = "") -> None:
+    from gensim.models import KeyedVectors
+
+    if path.endswith(".kv"):
+        vectors = KeyedVectors.load(path, mmap="r")
+    else:
+        vectors = KeyedVectors.load_word2vec_format(path, binary=path.endswith(".bin"))
+    if action == "analogy":
+        print(vectors.most_similar(["king", "woman"], ["man"]))
+    elif action == "save":
+        vectors.save(argument)
+    elif action == "write":
+        vectors.save_word2vec_format(argument)
+    elif action == "evaluate":
+        print(
+            f"gensim's score: {vectors.evaluate_word_analogies(argument)[0]:.6f}", file=sys.stderr
+        )
+    elif action == "batch":
+        for line in sys.stdin:
+            print(vectors.most_similar(line.rstrip("\n")))
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

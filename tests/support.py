@@ -17,7 +17,7 @@ import numpy as np
 
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
-from wordvec_cli.formats.files import write_vectors
+from wordvec_cli.formats.writing import write_vectors
 from wordvec_cli.streams.outputs import open_output
 
 WV = str(Path(sys.executable).with_name("wv"))
@@ -157,3 +157,12 @@ def window_pairs(text, window):
         for j in range(max(0, i - window), min(len(line), i + window + 1))
         if j != i
     ]
+
+
+def cells_of(matrix):
+    words, contexts = list(matrix.words), list(matrix.contexts)
+    return {
+        (words[row], contexts[column]): value
+        for band in matrix.cells.bands()
+        for row, column, value in zip(band.row_ids(), band.columns, band.values, strict=True)
+    }

@@ -50,6 +50,9 @@ class Workers:
         while pending:
             yield pending.popleft().result()
 
+    def each(self, function: Callable[[Item], object], items: Iterable[Item]) -> None:
+        deque(self.map(function, items), maxlen=0)
+
     def run(self, jobs: Iterable[Callable[[], object]], watch: Callable[[], None]) -> None:
         """Run long jobs to their end, calling `watch` from this thread several times a second."""
         running = {self._pool.submit(job) for job in jobs}

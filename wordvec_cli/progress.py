@@ -1,9 +1,12 @@
 """How the library tells of its progress. It is silent until a program installs a reporter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -56,6 +59,16 @@ def task(name: str, total: float | None, unit: str) -> Iterator[Task]:
         yield current
     finally:
         make_way()
+
+
+def counted(
+    results: Iterable[Item], name: str, spans: Sequence[slice], unit: str
+) -> Iterator[Item]:
+    """Pass on the results of some consecutive spans of work, showing progress."""
+    with task(name, spans[-1].stop, unit) as current:
+        for span, result in zip(spans, results, strict=True):
+            yield result
+            current.reach(span.stop)
 
 
 def make_way() -> None:

@@ -8,18 +8,18 @@ from hypothesis import strategies as st
 from tests.support import topic_text, window_pairs
 from wordvec_cli.counting.windows import Windowing, keep_chances
 from wordvec_cli.errors import WvError
-from wordvec_cli.text.census import Selection
 from wordvec_cli.text.corpus import encode_text
+from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 
 
 def pairs_of(path, window, sample=0, dynamic=False, most_pairs=0):
-    with encode_text(TextSource([path]), Selection(), 1) as corpus:
-        windowing, words = (
-            Windowing(corpus, window, sample, dynamic, most_pairs),
-            list(corpus.words),
-        )
-        shards = [windowing.shard(n, 7, windowing.new_windows()) for n in range(len(windowing))]
+    corpus = encode_text(TextSource([path]), Selection(), 1)
+    windowing, words = (
+        Windowing(corpus, window, sample, dynamic, most_pairs),
+        list(corpus.words),
+    )
+    shards = [windowing.shard(n, 7, windowing.new_windows()) for n in range(len(windowing))]
     assert all(shard.pair_count <= windowing.most_pairs for shard in shards)
     return [(words[a], words[b]) for shard in shards for a, b in shard.pairs().tolist()]
 

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from safetensors import safe_open
 
 from tests.support import FIXTURES, ROYALS, make_vectors, save
+from wordvec_cli.conversion.describe import describe
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import write_container
-from wordvec_cli.formats.describe import describe
 from wordvec_cli.formats.files import load_vectors
+from wordvec_cli.formats.labels import Labels
 from wordvec_cli.queries.answers import answer, resolve
 from wordvec_cli.queries.questions import Question
 from wordvec_cli.streams.outputs import open_output
@@ -66,7 +67,7 @@ def test_a_changed_byte_fails_verification_and_never_crashes(saved, write, place
     with pytest.raises(WvError):
         load_vectors(path, verify=True)
     try:
-        describe(path)
+        describe(path, Labels())
         vectors = load_vectors(path)
         answer(vectors, [resolve(vectors, Question(("king",)))], 9)
     except WvError as error:

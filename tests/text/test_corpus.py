@@ -9,9 +9,10 @@ from tests.support import FOUR_SENTENCES
 from wordvec_cli.errors import WvError
 from wordvec_cli.streams import spool
 from wordvec_cli.streams import text as text_streams
-from wordvec_cli.text.census import Selection
-from wordvec_cli.text.corpus import encode_pairs, encode_text
+from wordvec_cli.text.corpus import encode_text
 from wordvec_cli.text.hints import hint_for
+from wordvec_cli.text.pair_files import encode_pairs
+from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 
 
@@ -21,8 +22,8 @@ def test_encoding_drops_rare_words_and_empty_lines(write, monkeypatch, text, thr
     monkeypatch.setattr(spool, "_MEMORY_BYTES", 64)
     text = f"z z\n{text}\n"
     counts = Counter(text.split())
-    with encode_text(TextSource([write(text)]), Selection(2), threads) as corpus:
-        words, ids = list(corpus.words), corpus.ids.read(0, len(corpus.ids))
+    corpus = encode_text(TextSource([write(text)]), Selection(2), threads)
+    words, ids = list(corpus.words), corpus.ids[:]
     assert words == sorted((w for w in counts if counts[w] > 1), key=lambda w: (-counts[w], w))
     lines = [[word for word in line.split() if word in words] for line in text.split("\n")]
     assert [[*words, "\n"][i] for i in ids] == [w for line in lines if line for w in [*line, "\n"]]
@@ -31,16 +32,16 @@ def test_encoding_drops_rare_words_and_empty_lines(write, monkeypatch, text, thr
 
 def test_pairs_have_two_vocabularies_and_no_untrained_word(write):
     text = "a x\n" * 3 + "\nb\ty\n" * 2 + "x a\nlonely p\nlonely q\n"
-    with encode_pairs(TextSource([write(text)]), Selection(2), 2) as corpus:
-        assert (list(corpus.words), list(corpus.contexts)) == (["a", "b"], ["x", "y"])
-        assert corpus.ids.read(0, 99).tolist() == [0, 0] * 3 + [1, 1] * 2
+    corpus = encode_pairs(TextSource([write(text)]), Selection(2), 2)
+    assert (list(corpus.words), list(corpus.contexts)) == (["a", "b"], ["x", "y"])
+    assert corpus.ids[:].tolist() == [0, 0] * 3 + [1, 1] * 2
 
 
 def test_a_line_that_is_no_pair_is_named(write, monkeypatch):
     monkeypatch.setattr(text_streams, "BLOCK_BYTES", 5)
     source = TextSource([write("aa bb\n" * 9 + "a b c\n")])
-    with pytest.raises(WvError, match="line 10: 3 token"), encode_pairs(source, Selection(), 2):
-        pass
+    with pytest.raises(WvError, match="line 10: 3 token"):
+        encode_pairs(source, Selection(), 2)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 from tests.support import topic_purity, topic_text
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.training.epochs import Watcher
 from wordvec_cli.training.settings import Settings
 from wordvec_cli.training.train import train
 
@@ -14,7 +15,9 @@ MODELS = ["skipgram", "cbow"]
 
 def run(path, threads=None, **options):
     epochs = []
-    return train(TextSource([path]), Settings(**options), None, threads, epochs.append), epochs
+    return train(
+        TextSource([path]), Settings(**options), None, threads, Watcher(epochs.append)
+    ), epochs
 
 
 @pytest.mark.parametrize("model", MODELS)

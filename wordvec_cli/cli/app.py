@@ -6,8 +6,11 @@ import typer
 
 from wordvec_cli.cli.commands.analogy import analogy
 from wordvec_cli.cli.commands.convert import convert
+from wordvec_cli.cli.commands.cooc import cooc
+from wordvec_cli.cli.commands.embed import embed
 from wordvec_cli.cli.commands.evaluate import evaluate
 from wordvec_cli.cli.commands.info import info
+from wordvec_cli.cli.commands.merge import merge
 from wordvec_cli.cli.commands.neighbors import neighbors
 from wordvec_cli.cli.commands.pairs import pairs
 from wordvec_cli.cli.commands.similarity import similarity
@@ -21,7 +24,20 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (tokenize, vocab, pairs, train, analogy, neighbors, similarity, convert, info):
+for command in (
+    tokenize,
+    vocab,
+    pairs,
+    cooc,
+    merge,
+    train,
+    analogy,
+    neighbors,
+    similarity,
+    embed,
+    convert,
+    info,
+):
     app.command()(command)
 app.command("eval")(evaluate)
 

@@ -33,6 +33,7 @@ class Inquiry(Generic[Prepared]):
     def __init__(
         self,
         path: str | None,
+        labels: str | None,
         question: Question | None,
         parse: Callable[[str], Question],
         prepare: Callable[["Vectors", Question], Prepared],
@@ -44,8 +45,8 @@ class Inquiry(Generic[Prepared]):
 
         self.is_batch = question is None
         path = options.vectors_path(path)
-        options.inputs(path, among, "-" if self.is_batch else None)
-        self.vectors = load_vectors(path)
+        options.inputs(path, labels, among, "-" if self.is_batch else None)
+        self.vectors = load_vectors(path, labels)
         self.questions: list[Question] = []
         self.prepared: list[Prepared] = []
         self._skip_unknown, self._failures, self._has_failed = skip_unknown, 0, False
@@ -104,6 +105,7 @@ class Inquiry(Generic[Prepared]):
 
 def show_nearest(
     path: str | None,
+    labels: str | None,
     question: Question | None,
     parse: Callable[[str], Question],
     k: int,
@@ -117,7 +119,7 @@ def show_nearest(
     from wordvec_cli.queries.answers import answer, resolve
     from wordvec_cli.queries.lookup import listed_ids
 
-    inquiry = Inquiry(path, question, parse, resolve, skip_unknown, among)
+    inquiry = Inquiry(path, labels, question, parse, resolve, skip_unknown, among)
     pool = inquiry.vectors.contexts() if context else inquiry.vectors
     limit = None if among is None else options.count_or_path(among, "--among")
     allowed = listed_ids(pool, limit) if isinstance(limit, str) else limit

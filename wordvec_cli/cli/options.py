@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import os
+import re
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -8,6 +9,7 @@ from typer import Argument, Option
 from wordvec_cli import progress
 from wordvec_cli.cli.messages import reporter_for
 from wordvec_cli.core.parameters import WIDEST_WINDOW, Window
+from wordvec_cli.counting.settings import DEFAULT_MEMORY
 from wordvec_cli.errors import UsageError, WvError
 
 if TYPE_CHECKING:
@@ -46,6 +48,10 @@ Encoding = Annotated[str, Option(metavar="NAME", help="The encoding of the input
 Column = Annotated[
     str | None, Option(metavar="NAME", help="Read this column of a CSV, TSV or JSON Lines file.")
 ]
+IdColumn = Annotated[str | None, Option(metavar="NAME", help="Label each document by this column.")]
+Memory = Annotated[
+    str | None, Option(metavar="SIZE", help="Count within this, spilling to disk. [default: 1G]")
+]
 PerFile = Annotated[bool, Option("--per-file", help="Make each file one line.")]
 Tokenize = Annotated[bool, Option("--tokenize", help="Take raw text, as `wv tokenize` does.")]
 KeepCase = Annotated[bool, Option("--keep-case", help="Tokenise without lowering the case.")]
@@ -68,6 +74,12 @@ VectorsPath = Annotated[
         help="The vectors to use. [default: $WV_VECTORS, or ./vectors.wv]",
     ),
 ]
+RowLabels = Annotated[
+    str | None, Option(metavar="FILE", help="The names of the rows, for a file that has none.")
+]
+ColumnLabels = Annotated[
+    str | None, Option(metavar="FILE", help="The same for a matrix's columns.")
+]
 Answers = Annotated[int, Option("-k", min=1, metavar="N", help="How many answers to give.")]
 
 
@@ -78,6 +90,7 @@ def text_source(
     per_file: bool,
     tokenize: bool,
     keep_case: bool,
+    id_column: str | None = None,
 ) -> "TextSource":
     from wordvec_cli.text.source import TextSource
     from wordvec_cli.text.spelling import Spelling
@@ -85,7 +98,12 @@ def text_source(
     if keep_case and not tokenize:
         raise UsageError("--keep-case applies only to --tokenize; tokens keep their case anyway")
     return TextSource(
-        paths or (), encoding, column, per_file, Spelling(keep_case) if tokenize else None
+        paths or (),
+        encoding,
+        column,
+        per_file,
+        Spelling(keep_case) if tokenize else None,
+        id_column,
     )
 
 
@@ -97,6 +115,15 @@ def parse_window(text: str | None) -> Window | None:
     if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= WIDEST_WINDOW):
         raise UsageError(f"--window must be `line`, or a number from 1 to {WIDEST_WINDOW}")
     return int(text)
+
+
+def parse_memory(text: str | None) -> int:
+    if text is None:
+        return DEFAULT_MEMORY
+    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([KMGT])(?:i?B)?", text, re.IGNORECASE)
+    if match is None or not float(match[1]):
+        raise UsageError("--memory must be a size with a unit, such as 500M or 4G")
+    return int(float(match[1]) * 1024 ** ("KMGT".index(match[2].upper()) + 1))
 
 
 def count_or_path(text: str, option: str) -> int | str:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 DEFAULT_SEED = 1
+DEFAULT_MIN_COUNT = 5
 DEFAULT_WINDOW = 5
 Window = int | Literal["line"]
 WIDEST_WINDOW = 10_000

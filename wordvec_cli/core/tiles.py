@@ -7,9 +7,13 @@ into fixed tiles that wv's own threads share.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
+from wordvec_cli.core.arrays import Doubles, Floats
 from wordvec_cli.parallel import Workers
+
+_TILE_ROWS = 2048
 
 
 def tiles(length: int, size: int) -> list[slice]:
@@ -20,3 +24,25 @@ def tiles(length: int, size: int) -> list[slice]:
 def tile_workers(threads: int | None) -> Iterator[Workers]:
     with threadpool_limits(1), Workers(threads) as workers:
         yield workers
+
+
+def gram(rows: Floats, workers: Workers) -> Doubles:
+    """`rows.T @ rows`, in double precision."""
+
+    def square(tile: slice) -> Doubles:
+        piece = rows[tile].astype(np.float64)
+        return piece.T @ piece
+
+    total = np.zeros((rows.shape[1],) * 2)
+    for term in workers.map(square, tiles(len(rows), _TILE_ROWS)):
+        total += term
+    return total
+
+
+def multiply_in_place(rows: Floats, square: Doubles, workers: Workers) -> None:
+    factor = square.astype(np.float32)
+
+    def multiply(tile: slice) -> None:
+        rows[tile] = rows[tile] @ factor
+
+    workers.each(multiply, tiles(len(rows), _TILE_ROWS))

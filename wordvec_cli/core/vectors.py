@@ -5,11 +5,16 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step
+
+LONGEST_NGRAM = 100
+_NUMBERS_AT_ONCE = 1 << 18
+_ALL = slice(None)
 
 
 def unit(rows: Floats) -> Floats:
@@ -19,16 +24,40 @@ def unit(rows: Floats) -> Floats:
     return scaled
 
 
+def row_norms(matrix: NDArray[Any]) -> Floats:
+    norms = np.empty(len(matrix), np.float32)
+    step = max(1, _NUMBERS_AT_ONCE // matrix.shape[1])
+    for start in range(0, len(matrix), step):
+        rows = matrix[start : start + step].astype(np.float32, copy=False)
+        norms[start : start + step] = np.einsum("ij,ij->i", rows, rows)
+    return np.sqrt(norms)
+
+
 @dataclass(frozen=True)
+class Subwords:
+    """fastText's character n-grams, from which any word can be composed."""
+
+    shortest: int
+    longest: int
+    matrix: NDArray[Any]
+    """A row for each hash bucket."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
     """Row i of `matrix` belongs to `words[i]`. The arrays may be views of a mapped file."""
 
     words: Vocabulary
-    matrix: Floats
-    context_matrix: Floats | None = None
+    matrix: NDArray[Any]
+    """As it is stored: float32, float16 or int8. `rows` gives float32."""
+    context_matrix: NDArray[Any] | None = None
     context_words: Vocabulary | None = None
     """The rows of `context_matrix`, where they are not `words`."""
     stored_norms: Floats | None = None
+    scales: Floats | None = None
+    """For int8, what each row is multiplied by."""
+    context_scales: Floats | None = None
+    subwords: Subwords | None = None
     space: str | None = None
     """Equal for two sets of vectors only if they can be compared with each other."""
     tokenizer: dict[str, Any] | None = None
@@ -36,6 +65,9 @@ class Vectors:
     provenance: list[Step] = field(default_factory=list)
     name: str = "vectors"
     """What messages call them: their file, if they came from one."""
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {len(self.words):,} words, {self.dim} dimensions>"
 
     @property
     def dim(self) -> int:
@@ -45,12 +77,14 @@ class Vectors:
     def norms(self) -> Floats:
         if self.stored_norms is not None:
             return self.stored_norms
-        squares: Floats = np.einsum("ij,ij->i", self.matrix, self.matrix)
-        return np.sqrt(squares)
+        norms = row_norms(self.matrix)
+        return norms if self.scales is None else norms * self.scales
 
-    def rows(self, ids: slice | Longs, checked: bool = True) -> Floats:
+    def rows(self, ids: slice | Longs = _ALL, checked: bool = True) -> Floats:
         """Some of the vectors. A caller that will notice a NaN itself can skip the check."""
-        rows = self.matrix[ids]
+        rows = self.matrix[ids].astype(np.float32, copy=False)
+        if self.scales is not None:
+            rows *= self.scales[ids, None]
         if checked and not np.isfinite(rows).all():
             raise self.not_finite()
         return rows
@@ -59,7 +93,12 @@ class Vectors:
         """The context vectors, as vectors in their own right."""
         if self.context_matrix is None:
             raise WvError(f"{self.name} holds no context vectors; `wv train` keeps them in a .wv")
-        return Vectors(self.context_words or self.words, self.context_matrix, name=self.name)
+        return Vectors(
+            self.context_words or self.words,
+            self.context_matrix,
+            scales=self.context_scales,
+            name=self.name,
+        )
 
     def not_finite(self) -> WvError:
         return WvError(f"{self.name}: the file is corrupt: it holds NaN or infinity; make it again")

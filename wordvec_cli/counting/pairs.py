@@ -9,8 +9,8 @@ from wordvec_cli.core.parameters import DEFAULT_SEED, Window
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.kernels.windows import spell_pairs
 from wordvec_cli.parallel import Workers
-from wordvec_cli.text.census import Selection
 from wordvec_cli.text.corpus import encode_text
+from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 
 _SHARD_PAIRS = 1 << 17
@@ -27,7 +27,8 @@ def pair_lines(
     threads: int | None = None,
 ) -> Iterator[memoryview]:
     """`word<TAB>context` lines in the order of the text, many to a piece."""
-    with encode_text(source, selection, threads) as corpus, Workers(threads) as workers:
+    corpus = encode_text(source, selection, threads)
+    with Workers(threads) as workers:
         windowing = Windowing(corpus, window, sample, dynamic, _SHARD_PAIRS)
         spelling, offsets = np.pad(corpus.words.spelling, (0, _SPARE_BYTES)), corpus.words.offsets
         widths = np.diff(offsets) + 1

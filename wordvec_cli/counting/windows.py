@@ -1,6 +1,7 @@
 """Cutting a corpus into shards, and finding the windows in each."""
 
 import math
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -88,7 +89,7 @@ class Windowing:
         """Shards made with one seed fit together: no pair is lost or doubled where they meet."""
         start, end = self.cuts[number : number + 2].tolist()
         offset = max(0, start - self._margin)
-        ids = self._ids.read(offset, end + self._margin)
+        ids = self._ids[offset : end + self._margin]
         first, last, pair_count = find_windows(
             ids,
             offset,
@@ -103,11 +104,16 @@ class Windowing:
         return Shard(room, first, last, pair_count)
 
 
+def longest_line(corpus: Corpus) -> int:
+    """It is an error if that is too long for a whole-line window."""
+    return _cut_by_line_lengths(corpus, sys.maxsize)[0]
+
+
 def _cut_by_line_lengths(corpus: Corpus, most_pairs: int) -> tuple[int, Longs, int]:
     """The longest line, where to cut, and the number of pairs, when a window is a whole line."""
     cuts, longest, pairs, start = [0], 1, 0, 0
     while start < len(corpus.ids):
-        ids = corpus.ids.read(start, start + _SCAN)
+        ids = corpus.ids[start : start + _SCAN]
         ends = np.flatnonzero(ids == LINE_END) + 1
         sizes = np.diff(ends, prepend=0)
         longest = max(longest, int(sizes.max()) - 1 if len(ends) else len(ids))

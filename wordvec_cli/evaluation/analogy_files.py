@@ -6,8 +6,7 @@ from pathlib import PurePath
 
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.sets import Analogy, AnalogySet
-from wordvec_cli.evaluation.similarity_files import is_number
-from wordvec_cli.streams.tables import Table, find_table
+from wordvec_cli.streams.tables import Table, find_table, is_number
 
 _SECTION = re.compile(r'[ \t"]*:(?:[ \t,;]+|(?=\w))(.*?)[ \t,;"]*')
 _QUESTION_HEADING = re.compile(r"(word|w)[ _]?[1-4a-d]|target|answer|expected", re.IGNORECASE)

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles
-from wordvec_cli.core.search import Cosine, nearest
+from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.core.search import Cosine, CosMul, Queries, nearest
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import AnalogySet, BasketSet, SimilaritySet, TestSet
-from wordvec_cli.queries.answers import analogy_queries
 from wordvec_cli.text.spelling import Spelling
 
 _AS_TYPED = Spelling(keep_case=True)
@@ -55,7 +54,7 @@ class Subject:
         # The given words and their case variants are no answers. Few questions need a second look.
         k = _GIVEN_WORDS + 1
         while len(pending):
-            queries = analogy_queries(self._vectors, given[pending], self._rules.method)
+            queries = self._queries(given[pending])
             ranked, _ = nearest(self._vectors, queries, k, self._rules.top, self._threads)
             unanswered = []
             for item, excluded, row in zip(
@@ -68,6 +67,14 @@ class Subject:
                     unanswered.append(item)
             pending, k = np.array(unanswered, np.int64), 4 * k
         return hits
+
+    def _queries(self, terms: Longs) -> Queries:
+        """a - b + c, for rows of ids (a, b, c)."""
+        used, places = np.unique(terms, return_inverse=True)
+        words, places = unit(self._vectors.rows(used)), places.reshape(-1, 3)
+        if self._rules.method == "mul":
+            return CosMul(words, places)
+        return Cosine(unit(words[places[:, 0]] - words[places[:, 1]] + words[places[:, 2]]))
 
     def _baskets(self, test_set: BasketSet) -> Doubles:
         """Hide each basket's last item, and look for it near the mean of the others."""

@@ -6,9 +6,8 @@ from statistics import median_low
 
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.evaluation.sets import SimilaritySet
-from wordvec_cli.streams.tables import find_column, find_table
+from wordvec_cli.streams.tables import find_column, find_table, is_number
 
-_NUMBER = re.compile(r"[-+]?([0-9]{1,18}([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _WORD_HEADING = re.compile(r"(word|w|term|item|concept)[ _]?[12ab]", re.IGNORECASE)
 _SCORE_HEADING = re.compile(
     r"simlex999|human \(mean\)|((mean|average|gold)[ _]?)?(score|rating|similarity)|mean|average",
@@ -16,10 +15,6 @@ _SCORE_HEADING = re.compile(
 )
 # SCWS: id, word, part of speech, word, part of speech, two marked contexts, mean, ratings.
 _SCWS_WORDS, _SCWS_CONTEXT, _SCWS_SCORE = [1, 3], 5, 7
-
-
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell))
 
 
 def read_similarity(

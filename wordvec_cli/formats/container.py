@@ -18,9 +18,13 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step, canonical_json
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
+from wordvec_cli.streams.spool import Spool
 
-VERSIONS = {"vectors": 1}
+Tensor = NDArray[Any] | Spool
+VERSIONS = {"vectors": 1, "matrix": 1}
 """The newest format version of each kind of file."""
+_CALLED = {"vectors": "vectors", "matrix": "a matrix of counts"}
+_MADE_BY = {"vectors": "`wv train` makes those", "matrix": "`wv cooc` makes one"}
 
 _DTYPES: dict[str, np.dtype[Any]] = {
     name: np.dtype(code)
@@ -54,7 +58,9 @@ class Container:
 
     def expect(self, kind: str) -> None:
         if self.kind != kind:
-            raise WvError(f"{self.name} is a {self.kind} file, where a {kind} file is needed")
+            raise WvError(
+                f"{self.name} holds {_CALLED[self.kind]}, not {_CALLED[kind]}; {_MADE_BY[kind]}"
+            )
 
     def tensor(self, name: str, dtypes: str, *shape: int | None) -> NDArray[Any]:
         """A tensor, checked against some safetensors dtypes and a shape in which None is free."""
@@ -105,7 +111,7 @@ def _truncated(name: str, size: int, expected: int) -> WvError:
 
 
 def write_container(
-    output: Output, kind: str, metadata: Mapping[str, Any], tensors: Mapping[str, NDArray[Any]]
+    output: Output, kind: str, metadata: Mapping[str, Any], tensors: Mapping[str, Tensor]
 ) -> None:
     digest = hashlib.sha256()
     for piece in _pieces(kind, metadata, tensors):
@@ -115,7 +121,7 @@ def write_container(
 
 
 def _pieces(
-    kind: str, metadata: Mapping[str, Any], tensors: Mapping[str, NDArray[Any]]
+    kind: str, metadata: Mapping[str, Any], tensors: Mapping[str, Tensor]
 ) -> Iterator[bytes | memoryview]:
     # safetensors allows no gaps, so only this order keeps every tensor aligned.
     ordered = sorted(tensors.items(), key=lambda item: -item[1].dtype.itemsize)
@@ -123,7 +129,7 @@ def _pieces(
     header: dict[str, Any] = {"__metadata__": {"wv": entry}}
     size = 0
     for name, tensor in [*ordered, ("sha256", np.empty(_DIGEST_BYTES, np.uint8))]:
-        place = [size, size := size + tensor.nbytes]
+        place = [size, size := size + math.prod(tensor.shape) * tensor.dtype.itemsize]
         header[name] = dict(
             dtype=_DTYPE_NAMES[tensor.dtype], shape=tensor.shape, data_offsets=place
         )
@@ -131,7 +137,7 @@ def _pieces(
     text += b" " * (-(_LENGTH_BYTES + len(text)) % _ALIGNMENT)
     yield len(text).to_bytes(_LENGTH_BYTES, "little") + text
     for _, tensor in ordered:
-        step = max(1, _PIECE_BYTES * len(tensor) // max(1, tensor.nbytes))
+        step = max(1, _PIECE_BYTES // (math.prod(tensor.shape[1:]) * tensor.dtype.itemsize))
         for start in range(0, len(tensor), step):
             yield np.ascontiguousarray(tensor[start : start + step]).data
 
@@ -176,7 +182,7 @@ def _parse_header(text: bytes, name: str) -> tuple[dict[str, Any], _Layout]:
             raise WvError(f"{name}: a safetensors file that wv did not write, or a corrupt one")
         metadata = json.loads(entry)
         kind, version = metadata["kind"], metadata["version"]
-        if version > VERSIONS.get(kind, 0):
+        if kind not in VERSIONS or version > VERSIONS[kind]:
             raise WvError(
                 f"{name}: a newer wv wrote it ({kind} format version {version}); upgrade wv"
             )

@@ -154,15 +154,17 @@ def move_slots(old: NDArray[np.uint64], order: Longs, table: Table) -> None:
 
 
 @kernel
-def renumber(ids: Ids, new_ids: Ids, previous: int) -> tuple[int, int]:
+def renumber(ids: Ids, new_ids: Ids, previous: int, keeps_empty_lines: bool) -> tuple[int, int]:
     """Replace each id by `new_ids[id + 1]` in place. Returns how many remain, and the last.
 
-    Words mapped to DROPPED go, and so do line ends that follow another.
+    Words mapped to DROPPED go, and usually so do line ends that follow another.
     """
     count = 0
     for place in range(len(ids)):
         word = new_ids[U(ids[U(place)] + 1)]
         ids[U(count)] = word
-        count += (word != DROPPED) & ((word != LINE_END) | (previous != LINE_END))
+        count += (word != DROPPED) & (
+            (word != LINE_END) | (previous != LINE_END) | keeps_empty_lines
+        )
         previous = previous if word == DROPPED else word
     return count, previous

@@ -1,16 +1,19 @@
 """From the word that a user types to its row."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Longs
+from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.vectors import Vectors
-from wordvec_cli.core.vocabulary import decode_word
+from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.vocab import read_word_list
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.text.spelling import Spelling
 
+_AS_TYPED, _LOWERED = Spelling(keep_case=True), Spelling()
 _SUGGESTED_AMONG = 100_000
 _LONGEST_TYPO = 60
 
@@ -27,27 +30,40 @@ class UnknownWordError(WvError):
         return self.args[0] + (f"; did you mean {close}?" if close else "")
 
 
+class Entry(NamedTuple):
+    word: str
+    """As the vectors spell it."""
+    row: Floats
+
+
+def other_spellings(word: str) -> list[str]:
+    """What to try for a word that is absent: as the tokeniser spells it, then in lower case."""
+    spellings = (_AS_TYPED.normalize(word), _LOWERED.normalize(word), word.lower())
+    return [spelled for spelled in dict.fromkeys(spellings) if spelled != word]
+
+
 def find_word(vectors: Vectors, word: str) -> int | None:
-    """The word as typed; failing that, as the vectors' tokeniser spells it, or in lower case."""
-    if (found := vectors.words.find(word)) is not None:
-        return found
-    for spelled in (
-        Spelling(keep_case=True).normalize(word),
-        Spelling().normalize(word),
-        word.lower(),
-    ):
-        if (found := vectors.words.find(spelled)) is not None:
-            return found
-    return None
+    found = map(vectors.words.find, (word, *other_spellings(word)))
+    return next((row for row in found if row is not None), None)
 
 
-def word_id(vectors: Vectors, word: str) -> int:
-    found = find_word(vectors, word)
-    if found is None:
-        raise UnknownWordError(word, vectors)
-    if vectors.words[found] != word:
-        progress.note(f"{quoted(word)} is absent; using {quoted(vectors.words[found])}")
-    return found
+def look_up(vectors: Vectors, word: str) -> Entry:
+    """A word's own vector, or failing that, the one that its character n-grams give it."""
+    if (found := find_word(vectors, word)) is not None:
+        spelled = vectors.words[found]
+        if spelled != word:
+            progress.note(f"{quoted(word)} is absent; using {quoted(spelled)}")
+        return Entry(spelled, vectors.rows(np.array([found]))[0])
+    if vectors.subwords is not None:
+        from wordvec_cli.text.subwords import compose
+
+        (row,) = compose(vectors.subwords, [encode_word(word)])
+        if not np.isfinite(row).all():
+            raise vectors.not_finite()
+        if row.any():
+            progress.note(f"{quoted(word)} is absent; using its character n-grams")
+            return Entry(word, row)
+    raise UnknownWordError(word, vectors)
 
 
 def listed_ids(vectors: Vectors, path: PathLike) -> Longs:

@@ -1,12 +1,13 @@
 """Finding and opening input: files, folders and pipes, compressed or not."""
 
+import io
 import mmap
 import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import BinaryIO
+from typing import IO, BinaryIO, Self
 
 from wordvec_cli import progress
 from wordvec_cli.errors import WvError
@@ -32,7 +33,7 @@ def list_files(paths: Iterable[PathLike]) -> list[str]:
     """
     files: list[str] = []
     for path in [os.fspath(path) for path in paths] or [STANDARD]:
-        if path == STANDARD:
+        if path == STANDARD or isinstance(path, OpenedPath):
             files.append(path)
         elif stat.S_ISDIR(os.stat(path).st_mode):
             inside = list(_walk(path))
@@ -54,22 +55,32 @@ def _walk(folder: str) -> Iterator[str]:
 
 def stored_size(files: Iterable[str]) -> int | None:
     """The bytes that the files take on disk, or None if one of them is a pipe."""
-    statuses = [os.fstat(0) if path == STANDARD else os.stat(path) for path in files]
-    if all(stat.S_ISREG(status.st_mode) for status in statuses):
-        return sum(status.st_size for status in statuses)
-    return None
+    sizes = [_size_of(path) for path in files]
+    return None if None in sizes else sum(filter(None, sizes))
+
+
+def _size_of(path: str) -> int | None:
+    if isinstance(path, OpenedPath):
+        return path.input.stored_size
+    return _regular_size(os.fstat(0) if path == STANDARD else os.stat(path))
+
+
+def _regular_size(status: os.stat_result) -> int | None:
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
 class Input:
     """An open input, read through its decompressor if it has one."""
 
-    def __init__(self, name: str, stored: BinaryIO, decompressed: BinaryIO) -> None:
+    def __init__(self, name: str, stored: BinaryIO, decompressed: IO[bytes]) -> None:
         self.name = name
         self._stored = stored
         self._stream = decompressed
-        self._is_file = stat.S_ISREG(os.fstat(stored.fileno()).st_mode)
+        self.stored_size = _regular_size(os.fstat(stored.fileno()))
+        self._is_file = self.stored_size is not None
         self._delivered = 0
         self._peeked = b""
+        self._random_access: BinaryIO | None = None
 
     def peek(self, size: int) -> bytes:
         """The next `size` bytes, or all that are left, without consuming them."""
@@ -91,6 +102,18 @@ class Input:
             data += piece
         return memoryview(data).toreadonly()
 
+    def seekable(self) -> BinaryIO:
+        """The same as a stream with random access, which a zip file needs."""
+        if self._random_access is None:
+            is_plain = self._is_file and self._stream is self._stored
+            self._random_access = self._stored if is_plain else io.BytesIO(self.whole())
+        self._random_access.seek(0)
+        return self._random_access
+
+    def inside(self, name: str, member: IO[bytes]) -> "Input":
+        """A member of this archive."""
+        return Input(f"{self.name} ({name})", self._stored, member)
+
     def _fetch(self, size: int) -> bytes:
         try:
             data = self._stream.read(size)
@@ -111,10 +134,31 @@ class Input:
         return self._stored.tell() if self._is_file else self._delivered
 
 
+class OpenedPath(str):
+    """A path with its open input, for whoever opens it next: a pipe cannot be opened twice."""
+
+    input: Input
+
+    def __new__(cls, path: PathLike, opened: Input) -> Self:
+        made = super().__new__(cls, os.fspath(path))
+        made.input = opened
+        return made
+
+
+@contextmanager
+def open_ahead(path: PathLike) -> Iterator[OpenedPath]:
+    """Open an input to peek at it, before it is handed to the reader that suits it."""
+    with open_input(path) as source:
+        yield OpenedPath(path, source)
+
+
 @contextmanager
 def open_input(path: PathLike) -> Iterator[Input]:
     from xopen import xopen
 
+    if isinstance(path, OpenedPath):
+        yield path.input
+        return
     with ExitStack() as stack:
         stored = sys.stdin.buffer if path == STANDARD else stack.enter_context(open(path, "rb"))
         if stored.isatty():

@@ -23,23 +23,30 @@ class Output:
     def __init__(self, name: str, stream: BinaryIO, binary: bool, folder: str | None) -> None:
         self.name = name
         self._stream = stream
-        self._binary = binary
+        self.is_binary = False
         self._folder = folder
         self._is_terminal = stream.isatty()
+        if binary:
+            self.expect_binary()
 
-    def write(self, data: bytes | memoryview) -> None:
+    def expect_binary(self) -> None:
+        if self._is_terminal:
+            raise UsageError("binary data cannot go to a terminal; name a file with -o")
+        self.is_binary = True
+
+    def write(self, data: bytes | memoryview) -> int:
         if self._is_terminal:
             progress.make_way()
             data = printable(bytes(data).decode(errors="surrogateescape"), keep="\t\n").encode()
-        with _explained(self.name, self._binary):
-            self._stream.write(data)
+        with _explained(self.name, self.is_binary):
+            return self._stream.write(data)
 
     def write_all(self, pieces: Iterable[bytes | memoryview]) -> None:
         for piece in pieces:
             self.write(piece)
 
     def flush(self) -> None:
-        with _explained(self.name, self._binary):
+        with _explained(self.name, self.is_binary):
             self._stream.flush()
 
     def check_room(self, size: int) -> None:
@@ -84,12 +91,11 @@ def open_output(
                 _refuse_to_replace(target, sources)
                 stream = stack.enter_context(_replacing(os.path.realpath(target)))
                 folder = os.path.dirname(stream.name)
-            if binary and stream.isatty():
-                raise UsageError("binary data cannot go to a terminal; name a file with -o")
             if target.endswith(_COMPRESSED_SUFFIXES):
                 stream, folder = stack.enter_context(_compressing(stream, target)), None
-        yield Output(name, stream, binary, folder)
-        with _explained(name, binary):
+        output = Output(name, stream, binary, folder)
+        yield output
+        with _explained(name, output.is_binary):
             stack.close()
 
 

@@ -1,17 +1,17 @@
-"""A long sequence of ids, in memory while it is small and in a temporary file beyond that."""
+"""A long array, in memory while it is small and in a temporary file beyond that."""
 
 import tempfile
+import weakref
+from contextlib import suppress
 from threading import Lock
-from types import TracebackType
-from typing import Self
+from typing import IO, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from wordvec_cli.errors import WvError
 
-_MEMORY_BYTES = 16 << 20
-_ID_BYTES = 4
+_MEMORY_BYTES = 4 << 20
 
 
 class Spool:
@@ -20,50 +20,50 @@ class Spool:
     It is read rather than mapped, because mapped pages count as the process's memory.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, dtype: DTypeLike) -> None:
+        self.dtype = np.dtype(dtype)
         self._file = tempfile.SpooledTemporaryFile(_MEMORY_BYTES)  # noqa: SIM115
+        weakref.finalize(self, _discard, self._file)
         self._lock = Lock()
         self._length = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
-    ) -> None:
-        try:
-            self._file.close()
-        except OSError:
-            # Closing flushes, and would repeat the error of a full disk.
-            if kind is None:
-                raise
 
     def __len__(self) -> int:
         return self._length
 
-    def append(self, ids: NDArray[np.int32]) -> None:
-        self.write(self._length, ids)
+    @property
+    def shape(self) -> tuple[int]:
+        return (self._length,)
 
-    def write(self, start: int, ids: NDArray[np.int32]) -> None:
+    def __getitem__(self, span: slice) -> NDArray[Any]:
+        start, end, _ = span.indices(self._length)
+        items = np.empty(end - start, self.dtype)
+        with self._lock:
+            self._file.seek(start * self.dtype.itemsize)
+            self._file.readinto(items.data)
+        return items
+
+    def append(self, items: NDArray[Any]) -> None:
+        self.write(self._length, items)
+
+    def write(self, start: int, items: NDArray[Any]) -> None:
         with self._lock:
             try:
-                self._file.seek(start * _ID_BYTES)
-                self._file.write(ids.data)
+                self._file.seek(start * self.dtype.itemsize)
+                self._file.write(np.ascontiguousarray(items, self.dtype).ravel().data)
                 self._file.flush()
             except OSError as error:
                 raise WvError(
-                    f"{tempfile.gettempdir()}: cannot hold the encoded corpus: {error.strerror}; "
+                    f"{tempfile.gettempdir()}: cannot hold wv's temporary data: {error.strerror}; "
                     "set TMPDIR to a folder with more room"
                 ) from error
-            self._length = max(self._length, start + ids.size)
-
-    def read(self, start: int, end: int) -> NDArray[np.int32]:
-        ids = np.empty(min(end, self._length) - start, np.int32)
-        with self._lock:
-            self._file.seek(start * _ID_BYTES)
-            self._file.readinto(ids.data)
-        return ids
+            self._length = max(self._length, start + items.size)
 
     def truncate(self, length: int) -> None:
-        self._file.truncate(length * _ID_BYTES)
+        self._file.truncate(length * self.dtype.itemsize)
         self._length = length
+
+
+def _discard(file: IO[bytes]) -> None:
+    # Closing flushes, and would repeat the error of a full disk.
+    with suppress(OSError):
+        file.close()

@@ -17,7 +17,13 @@ _SAMPLE_LINES = 200
 _TITLE_LINES = 10
 _OPEN_TSV_CELL = re.compile(r'(^|\t)"([^"]|"")*+$')
 _CLOSED_CELL = re.compile(r'([^"\t]|"")*+"\t')
+_NUMBER = re.compile(r"[-+]?([0-9]{1,18}([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _SPACED_CELL = re.compile(r"[^ \t]+")
+
+
+def is_number(cell: str) -> bool:
+    """With a decimal point or a decimal comma."""
+    return bool(_NUMBER.fullmatch(cell))
 
 
 def is_blank(cells: list[str]) -> bool:
@@ -87,6 +93,7 @@ def _is_whole_tsv_row(line: str, following: str | None, separator: str) -> bool:
 
 @dataclass(frozen=True)
 class Table:
+    separator: str
     header: list[str] | None
     """The row above the first record, if it is as wide."""
     rows: Iterator[tuple[int, list[str]]]
@@ -128,4 +135,8 @@ def find_table(
     if 2 * sum(fitting) < len(fitting) - min(first, _TITLE_LINES):
         return None
     has_header = first > 0 and len(sample[first - 1][0]) >= len(sample[first][0])
-    return Table(sample[first - 1][0] if has_header else None, islice(rows(separator), first, None))
+    return Table(
+        separator,
+        sample[first - 1][0] if has_header else None,
+        islice(rows(separator), first, None),
+    )

@@ -1,8 +1,10 @@
 """Reading text as checked UTF-8 with LF line ends, in blocks or in lines."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -24,6 +26,8 @@ class Block:
     line: int
     """The number of the line in which the block starts."""
     file_number: int = 0
+    labels: Sequence[str] = ()
+    """The names of the lines that end in it, where lines are documents that have names."""
 
 
 def read_blocks(files: list[str], encoding: str = DEFAULT_ENCODING) -> Iterator[Block]:
@@ -49,6 +53,10 @@ def lines_of(blocks: Iterable[Block]) -> Iterator[str]:
     """Each line, without its line end."""
     for block in whole_lines(blocks):
         yield from block.data.decode().split("\n")[:-1]
+
+
+def by_file(blocks: Iterable[Block]) -> Iterator[Iterator[Block]]:
+    return (group for _, group in groupby(blocks, attrgetter("file_number")))
 
 
 def whole_lines(blocks: Iterable[Block]) -> Iterator[Block]:

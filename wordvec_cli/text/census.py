@@ -1,47 +1,21 @@
 """One pass over a text, on several threads, that numbers and counts its words."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Ids, Longs
+from wordvec_cli.core.arrays import Ids
 from wordvec_cli.core.vocabulary import Vocabulary
-from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Lender, Workers, usable_cpus
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.hints import hint_for
+from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.word_table import WordTable
 
 # Each thread has a table of its own, and one reader cannot feed more than this many.
 _MOST_THREADS = 6
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which of a text's words to keep."""
-
-    min_count: int = 1
-    max_size: int | None = None
-    among: Vocabulary | None = None
-
-    def choose(self, seen: Vocabulary, name: str) -> Longs:
-        """The ids of the kept words, by falling count and then by bytes."""
-        counts = seen.counts
-        if self.among is not None:
-            listed = set(self.among.encoded())
-            counts = counts * np.array([word in listed for word in seen.encoded()])
-            if not counts.any():
-                raise WvError(f"{name}: none of the words of --vocab occurs in the input")
-        ids = np.flatnonzero(counts >= self.min_count)
-        if not len(ids):
-            raise WvError(
-                f"{name}: no word occurs {self.min_count} times (the most is {counts.max()}); "
-                "lower --min-count, or give more text"
-            )
-        return ids[seen.take(ids).ranking()][: self.max_size]
 
 
 class Census:
@@ -88,4 +62,4 @@ def count_words(source: TextSource, selection: Selection, threads: int | None = 
     for _ in census.number(hinted_blocks(source, takes_pairs=False)):
         pass
     seen, _ = census.merge()
-    return seen.take(selection.choose(seen, source.name))
+    return selection.choose(seen, source.name)[1]

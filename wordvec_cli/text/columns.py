@@ -10,18 +10,18 @@ from wordvec_cli.streams.tables import SEPARATORS, find_column, is_blank, read_r
 _LINES_ABOVE_HEADER = 30
 
 
-def column_cells(lines: Iterator[str], file: str, column: str) -> Iterator[str]:
-    """The cells under the heading `column`. A number picks a column of a table with no header."""
+def column_cells(lines: Iterator[str], file: str, columns: list[str]) -> Iterator[list[str]]:
+    """Each row's cells under some headings. A number picks a column of a table with no header."""
     top = list(islice(lines, _LINES_ABOVE_HEADER))
     first = next((line.strip() for line in top if line.strip()), None)
     if first is None:
         return iter(())
     if first.startswith("{"):
-        return _json_values(chain(top, lines), file, column)
-    return _table_cells(top, lines, file, column)
+        return _json_values(chain(top, lines), file, columns)
+    return _table_cells(top, lines, file, columns)
 
 
-def _json_values(lines: Iterator[str], file: str, key: str) -> Iterator[str]:
+def _json_values(lines: Iterator[str], file: str, keys: list[str]) -> Iterator[list[str]]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -31,26 +31,33 @@ def _json_values(lines: Iterator[str], file: str, key: str) -> Iterator[str]:
             record = None
         if not isinstance(record, dict):
             raise WvError(f"{file}, line {number}: not a JSON object; JSON Lines has one a line")
-        place = find_column(list(record), key)
-        if place is None:
-            raise WvError(f"{file}, line {number}: no key {quoted(key)}; {_listing(list(record))}")
-        value = list(record.values())[place]
-        items = value if isinstance(value, list) else [value]
-        if any(isinstance(item, dict | list) for item in items):
-            raise WvError(f"{file}, line {number}: {quoted(key)} holds nested data, not text")
-        yield " ".join(str(item) for item in items if item is not None)
+        yield [_json_text(record, key, f"{file}, line {number}") for key in keys]
 
 
-def _table_cells(top: list[str], rest: Iterator[str], file: str, column: str) -> Iterator[str]:
-    skipped, separator, place, width = _layout(top, file, column)
+def _json_text(record: dict[str, object], key: str, where: str) -> str:
+    place = find_column(list(record), key)
+    if place is None:
+        raise WvError(f"{where}: no key {quoted(key)}; {_listing(list(record))}")
+    value = list(record.values())[place]
+    items = value if isinstance(value, list) else [value]
+    if any(isinstance(item, dict | list) for item in items):
+        raise WvError(f"{where}: {quoted(key)} holds nested data, not text")
+    return " ".join(str(item) for item in items if item is not None)
+
+
+def _table_cells(
+    top: list[str], rest: Iterator[str], file: str, columns: list[str]
+) -> Iterator[list[str]]:
+    layouts = [_layout(top, file, column) for column in columns]
+    (skipped, separator, _, width), places = layouts[0], [layout[2] for layout in layouts]
     lines = chain(top[skipped:], rest)
     for number, row in read_rows(lines, separator, file, first_line=skipped + 1):
-        if len(row) <= place or not is_blank(row[width:]):
+        if len(row) <= max(places) or not is_blank(row[width:]):
             raise WvError(
                 f"{file}, line {number}: {len(row)} cells where {width} were expected; "
                 "a cell that holds the separator needs quotes"
             )
-        yield row[place]
+        yield [row[place] for place in places]
 
 
 def _layout(top: list[str], file: str, column: str) -> tuple[int, str, int, int]:

@@ -1,16 +1,25 @@
 """What to read as a corpus, and how: the one description that every command shares."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain
+from typing import Any
 
+from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
-from wordvec_cli.streams.inputs import PathLike, display_name, list_files
-from wordvec_cli.streams.text import BLOCK_BYTES, DEFAULT_ENCODING, Block, lines_of, read_blocks
+from wordvec_cli.streams.inputs import OpenedPath, PathLike, display_name, list_files
+from wordvec_cli.streams.text import (
+    BLOCK_BYTES,
+    DEFAULT_ENCODING,
+    Block,
+    by_file,
+    lines_of,
+    read_blocks,
+)
 from wordvec_cli.text.columns import column_cells
 from wordvec_cli.text.spelling import Spelling
 
@@ -27,8 +36,11 @@ class TextSource:
     per_file: bool = False
     spelling: Spelling | None = None
     """How to tokenise raw text. None takes the tokens as they stand."""
+    id_column: str | None = None
 
     def __post_init__(self) -> None:
+        if self.id_column is not None and self.column is None:
+            raise UsageError("--id-column needs --column, to name the column that holds the text")
         if self.column is not None and self.per_file:
             raise UsageError("--column and --per-file each say what a line is; give one of them")
 
@@ -41,11 +53,23 @@ class TextSource:
         names = [display_name(path) for path in self.paths or self.files]
         return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
 
+    def starting_with(self, first: OpenedPath) -> "TextSource":
+        """The same source, after its first file was opened for a look."""
+        return replace(self, paths=[first, *self.files[1:]])
+
+    def recorded(self, vocabulary: Vocabulary | None) -> dict[str, Any]:
+        """What provenance holds of the way in which the text became words."""
+        options = {} if self.spelling is None else {"tokenize": True, **asdict(self.spelling)}
+        if vocabulary is not None:
+            words = b"\n".join(sorted(vocabulary.encoded()))
+            return options | {"vocab": hashlib.sha256(words).hexdigest()}
+        return options
+
     def blocks(self) -> Iterator[Block]:
         """The text before it is tokenised."""
         blocks = read_blocks(self.files, self.encoding)
         if self.column is not None:
-            return _column_blocks(blocks, self.column)
+            return _column_blocks(blocks, [self.column, *filter(None, [self.id_column])])
         return _one_line_a_file(blocks) if self.per_file else blocks
 
     def tokenizer(self) -> Callable[[bytes], bytes]:
@@ -74,26 +98,28 @@ class TextSource:
         return WvError(f"{self.name}: the input is empty, or holds no words")
 
 
-def _by_file(blocks: Iterable[Block]) -> Iterator[Iterator[Block]]:
-    return (group for _, group in groupby(blocks, attrgetter("file_number")))
-
-
 def _one_line_a_file(blocks: Iterable[Block]) -> Iterator[Block]:
-    for group in _by_file(blocks):
+    for group in by_file(blocks):
         for block in group:
             yield replace(block, data=block.data.replace(b"\n", b" "))
-        yield replace(block, data=b"\n")
+        yield replace(block, data=b"\n", labels=[block.file])
 
 
-def _column_blocks(blocks: Iterable[Block], column: str) -> Iterator[Block]:
-    for group in _by_file(blocks):
+def _column_blocks(blocks: Iterable[Block], columns: list[str]) -> Iterator[Block]:
+    """The first column is the text, and a second its label."""
+    for group in by_file(blocks):
         first = next(group)
         text, line = bytearray(), 1
-        cells = column_cells(lines_of(chain([first], group)), first.file, column)
-        for rows, cell in enumerate(cells, 1):
+        labels: list[str] = []
+        rows = column_cells(lines_of(chain([first], group)), first.file, columns)
+        for number, cells in enumerate(rows, 1):
             # JSON can spell half a surrogate pair, which is no character.
-            text += _BREAKS.sub(" ", cell).encode(errors="ignore") + b"\n"
+            cell, *label = (_BREAKS.sub(" ", cell).encode(errors="ignore") for cell in cells)
+            text += cell + b"\n"
+            labels += [name.decode().strip() for name in label]
+            if label and not labels[-1]:
+                raise WvError(f"{first.file}: row {number} has nothing under {columns[1]}")
             if len(text) >= BLOCK_BYTES:
-                yield replace(first, data=bytes(text), line=line)
-                text, line = bytearray(), rows + 1
-        yield replace(first, data=bytes(text), line=line)
+                yield replace(first, data=bytes(text), line=line, labels=labels)
+                text, line, labels = bytearray(), number + 1, []
+        yield replace(first, data=bytes(text), line=line, labels=labels)

@@ -8,15 +8,15 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Ids, Longs, aligned_zeros
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.kernels.cbow import MiniBatches, Runs, list_runs, new_run_room, train_runs
-from wordvec_cli.kernels.predict import BATCH, new_scratch
+from wordvec_cli.kernels.predict import new_scratch
 from wordvec_cli.kernels.windows import Windows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.model import PredictiveModel, deal
-from wordvec_cli.training.rounds import Round, power_of_two_under, share_of_commonest
+from wordvec_cli.training.rounds import Round, collision_rate, power_of_two_under
 
 _ROUND_TOKENS = 1 << 22
 _LARGEST_MINI_BATCH = 2048
-_REPEATS_IN_MINI_BATCH = 16
+_REPEATS_IN_MINI_BATCH = 2
 _FEWEST_MINI_BATCHES = 16
 _LONGEST_RUN = 64
 _FEWEST_RUNS = 16
@@ -25,21 +25,26 @@ _FLOATS_IN_CACHE_LINE = 16
 
 
 class Cbow:
+    unit = "tokens"
+    decays = True
+
     def __init__(self, model: PredictiveModel, windowing: Windowing) -> None:
         self._model, self._windowing = model, windowing
         self.cuts = windowing.cuts
         self.shards_per_round = min(
             len(windowing), math.ceil(_ROUND_TOKENS / windowing.most_tokens)
         )
-        # A word's steps within a mini-batch are summed blindly, so it must not have too many.
-        share = share_of_commonest(windowing.kept_counts)
+        collisions = collision_rate(windowing.kept_counts)
         size = power_of_two_under(
-            min(_REPEATS_IN_MINI_BATCH / share, windowing.kept_counts.sum() / _FEWEST_MINI_BATCHES),
+            min(
+                _REPEATS_IN_MINI_BATCH / collisions,
+                windowing.kept_counts.sum() / _FEWEST_MINI_BATCHES,
+            ),
             _LARGEST_MINI_BATCH,
         )
         self._run_length = power_of_two_under(size / _FEWEST_RUNS, _LONGEST_RUN)
         self._parts = 1 if model.is_softmax else max(1, size // _EXAMPLES_IN_PART)
-        self._batch = power_of_two_under(2 / share, BATCH)
+        self._batch = model.batch_size(collisions)
         self._windows = windowing.new_windows(self.shards_per_round)
         self._batches = MiniBatches(
             aligned_zeros((2, size, model.inputs.shape[1]), np.float32),

@@ -3,11 +3,11 @@
 import math
 
 from wordvec_cli.core.arrays import Longs
+from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.parameters import DEFAULT_WINDOW
 from wordvec_cli.counting.windows import keep_chances
 from wordvec_cli.training.settings import Model, Settings
 
-MIN_COUNT = 5
 _FEWEST_TOKENS_FOR_CBOW = 10_000_000
 _SAMPLES = (1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
 _LEAST_KEPT_SHARE = 0.45
@@ -21,6 +21,7 @@ def for_corpus(settings: Settings, counts: Longs) -> Settings:
     settings = settings.with_defaults(model=_model(settings, tokens))
     return settings.with_defaults(
         loss="negative",
+        emit="word",
         window=DEFAULT_WINDOW,
         negatives=15 if settings.model == "cbow" else 5,
         noise_exponent=0.75,
@@ -28,6 +29,15 @@ def for_corpus(settings: Settings, counts: Longs) -> Settings:
         epochs=_epochs(tokens),
         lr=0.04 if settings.model == "cbow" else 0.03,
     )
+
+
+def for_matrix(settings: Settings, matrix: Matrix) -> Settings:
+    if settings.model == "glove":
+        emit = "sum" if matrix.contexts is matrix.words else "word"
+        return settings.with_defaults(emit=emit, epochs=15, lr=0.05, x_max=10.0)
+    if settings.model == "ppmi":
+        return settings.with_defaults(emit="word", shift=1.0, smoothing=0.75, singular_exponent=0.5)
+    return settings.with_defaults(emit="word", weighting="log-entropy", singular_exponent=0.5)
 
 
 def _model(settings: Settings, tokens: int) -> Model:

@@ -10,15 +10,25 @@ from wordvec_cli.kernels.noise import NoiseTables, build_tables
 from wordvec_cli.kernels.predict import Predictor
 from wordvec_cli.kernels.simd import LANES
 from wordvec_cli.text.corpus import Corpus
+from wordvec_cli.training.rounds import collision_rate, power_of_two_under
 from wordvec_cli.training.settings import Settings
 
 _LOSSES = {"negative": predict.NEGATIVE_SAMPLING, "nce": predict.NCE, "softmax": predict.SOFTMAX}
+_REPEATS_IN_BATCH = 0.5
 _INITIALISED_AT_ONCE = 1 << 18
 
 
 def padded(dim: int) -> int:
     """Rows are whole vectors wide. The extra columns start at zero and stay there."""
     return -(-dim // LANES) * LANES
+
+
+def check_model_fits(words: int, contexts: int, dim: int) -> None:
+    check_memory(
+        4 * (words + contexts) * padded(dim),
+        f"a model of {words:,} words and {dim:,} dimensions",
+        "lower --dim or raise --min-count",
+    )
 
 
 def initial_rows(rows: int, dim: int, random: np.random.Generator) -> Floats:
@@ -44,11 +54,7 @@ class PredictiveModel:
 
     def __init__(self, corpus: Corpus, settings: Settings, random: np.random.Generator) -> None:
         words, contexts = len(corpus.words), len(corpus.contexts)
-        check_memory(
-            4 * (words + contexts) * padded(settings.dim),
-            f"a model of {words:,} words and {settings.dim:,} dimensions",
-            "lower --dim or raise --min-count",
-        )
+        check_model_fits(words, contexts, settings.dim)
         self.inputs = initial_rows(words, settings.dim, random)
         self.outputs: Floats = aligned_zeros((contexts, padded(settings.dim)), np.float32)
         self.loss = _LOSSES[settings.loss or "negative"]
@@ -68,6 +74,14 @@ class PredictiveModel:
         shifts = self._logit_shifts * (self.loss == predict.NCE)
         noise_cost = np.sum(self.noise * np.logaddexp(0, -shifts))
         return float(np.logaddexp(0, shifts.max()) + self.candidates * noise_cost)
+
+    def batch_size(self, collisions: float) -> int:
+        """How many examples can share their noise words without overshooting."""
+        if not self.is_softmax:
+            collisions = max(
+                collisions, collision_rate(self.noise) * self.candidates / predict.GROUP
+            )
+        return power_of_two_under(_REPEATS_IN_BATCH / collisions, predict.BATCH)
 
     def predictor(self, part_of: Ids, parts: int, batch: int) -> Predictor:
         """The output side, with noise tables for one deal of the contexts."""

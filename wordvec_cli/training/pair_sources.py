@@ -8,7 +8,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Ids, Longs
 from wordvec_cli.counting.windows import Windowing, new_pairs
 from wordvec_cli.text.corpus import Corpus
-from wordvec_cli.training.rounds import share_of_commonest
+from wordvec_cli.training.rounds import collision_rate
 
 SHARD_PAIRS = 1 << 19
 """The most that a shard can hold. With subsampling and a dynamic window it holds about a third."""
@@ -19,7 +19,7 @@ class PairSource(Protocol):
     most_pairs: int
     expected_pairs: float
     """In an epoch."""
-    commonest_share: float
+    collisions: float
 
     def reader(self) -> Callable[[int, int], Ids]:
         """A function, for one thread, from a shard's number and a seed to its pairs."""
@@ -32,7 +32,7 @@ class WindowPairs:
         self._windowing = windowing
         self.cuts, self.most_pairs = windowing.cuts, windowing.most_pairs
         self.expected_pairs = windowing.expected_pairs
-        self.commonest_share = share_of_commonest(windowing.kept_counts)
+        self.collisions = collision_rate(windowing.kept_counts)
 
     def reader(self) -> Callable[[int, int], Ids]:
         windows, room = self._windowing.new_windows(), new_pairs(self.most_pairs)
@@ -48,9 +48,9 @@ class ListedPairs:
         self._ids = corpus.ids
         self.cuts = np.append(np.arange(0, len(self._ids), 2 * self.most_pairs), len(self._ids))
         self.expected_pairs = len(self._ids) / 2
-        self.commonest_share = max(
-            share_of_commonest(side.counts) for side in (corpus.words, corpus.contexts)
+        self.collisions = max(
+            collision_rate(side.counts) for side in (corpus.words, corpus.contexts)
         )
 
     def reader(self) -> Callable[[int, int], Ids]:
-        return lambda number, _: self._ids.read(*self.cuts[number : number + 2]).reshape(-1, 2)
+        return lambda number, _: self._ids[slice(*self.cuts[number : number + 2])].reshape(-1, 2)

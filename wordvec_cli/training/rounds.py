@@ -61,6 +61,10 @@ class Schedule(Protocol):
     cuts: Longs
     """Where each shard starts in the corpus, and where the last ends."""
     shards_per_round: int
+    unit: str
+    """What `cuts` counts."""
+    decays: bool
+    """Whether the learning rate falls linearly to zero."""
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
         """Returns the summed loss and the number of examples."""
@@ -71,5 +75,9 @@ def power_of_two_under(value: float, most: int) -> int:
     return 1 << max(0, int(min(value, most)).bit_length() - 1)
 
 
-def share_of_commonest(counts: Doubles | Longs) -> float:
-    return float(counts.max() / counts.sum())
+def collision_rate(counts: Doubles | Longs) -> float:
+    """The chance that two tokens are the same word.
+
+    Steps that are taken at once are summed blindly, so the higher this is, the fewer may be.
+    """
+    return float(np.sum(np.square(counts / counts.sum())))

@@ -7,15 +7,14 @@ import numpy as np
 from wordvec_cli.core.arrays import Ids
 from wordvec_cli.training.rounds import power_of_two_under
 
-_MOST_PARTS = 32
 _FEWEST_WORDS_IN_PART = 64
 _FEWEST_PAIRS_IN_BLOCK = 1000
 
 
-def count_parts(words: int, pairs_in_round: float) -> int:
+def count_parts(words: int, pairs_in_round: float, most_parts: int) -> int:
     """As many as leave each part some variety of words, and each block enough work."""
     most = min(words / _FEWEST_WORDS_IN_PART, math.sqrt(pairs_in_round / _FEWEST_PAIRS_IN_BLOCK))
-    return power_of_two_under(most, _MOST_PARTS)
+    return power_of_two_under(most, most_parts)
 
 
 def block_order(parts: int, threads: int, random: np.random.Generator) -> Ids:

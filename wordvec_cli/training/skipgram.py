@@ -7,18 +7,22 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Longs
 from wordvec_cli.kernels.blocks import SortedPairs, sort_into_blocks, train_blocks
-from wordvec_cli.kernels.predict import BATCH, new_scratch
+from wordvec_cli.kernels.predict import new_scratch
 from wordvec_cli.parallel import Lender, Workers
 from wordvec_cli.training.model import PredictiveModel, deal
 from wordvec_cli.training.pair_sources import PairSource
-from wordvec_cli.training.rounds import Round, power_of_two_under
+from wordvec_cli.training.rounds import Round
 from wordvec_cli.training.schedule import block_order, count_parts
 
 _PAIRS_PER_WORD_IN_ROUND = 200
 _ROOM_PER_EXPECTED_PAIR = 16
+_MOST_PARTS = 32
 
 
 class SkipGram:
+    unit = "tokens"
+    decays = True
+
     def __init__(self, model: PredictiveModel, source: PairSource) -> None:
         self._model = model
         self.cuts = source.cuts
@@ -30,8 +34,8 @@ class SkipGram:
                 _ROOM_PER_EXPECTED_PAIR * max(1, round_pairs) / source.most_pairs,
             )
         )
-        self.parts = 1 if model.is_softmax else count_parts(words, round_pairs)
-        self._batch = power_of_two_under(2 / source.commonest_share, BATCH)
+        self.parts = 1 if model.is_softmax else count_parts(words, round_pairs, _MOST_PARTS)
+        self._batch = model.batch_size(source.collisions)
         self._sorted = SortedPairs(
             # Room for the worst case, of which only the filled start takes memory.
             np.empty((self.shards_per_round * source.most_pairs, 2), np.int32),
@@ -57,8 +61,7 @@ class SkipGram:
                 sort_into_blocks(pairs, word_parts, context_parts, parts, blocks, into, offsets)
 
         predictor = model.predictor(context_parts, parts, self._batch)
-        for _ in workers.map(sort, range(len(this_round.shards))):
-            pass
+        workers.each(sort, range(len(this_round.shards)))
         sizes = np.diff(source.offsets.sum(axis=0))
         order, seed = block_order(parts, workers.count, random), this_round.new_seed()
         rates = this_round.rates(parts)

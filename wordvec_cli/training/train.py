@@ -1,36 +1,19 @@
-"""From a text, or a list of pairs, to vectors."""
+"""Training any model on any input that suits it."""
 
-import hashlib
-import math
-from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any
+from dataclasses import replace
 
-import numpy as np
-
-from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary
-from wordvec_cli.counting.windows import Windowing
+from wordvec_cli.counting.matrices import count_matrix
 from wordvec_cli.errors import UsageError, WvError
-from wordvec_cli.parallel import Workers
-from wordvec_cli.provenance import Step, space_id
-from wordvec_cli.text.census import Selection
-from wordvec_cli.text.corpus import Corpus, encode_pairs, encode_text
+from wordvec_cli.formats.container import is_container, read_container
+from wordvec_cli.formats.cooc import matrix_from
+from wordvec_cli.streams.inputs import open_ahead
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.training import defaults
-from wordvec_cli.training.cbow import Cbow
-from wordvec_cli.training.epochs import Epoch, diverged, run_epochs
-from wordvec_cli.training.model import PredictiveModel
-from wordvec_cli.training.pair_sources import SHARD_PAIRS, ListedPairs, WindowPairs
-from wordvec_cli.training.rounds import Schedule
-from wordvec_cli.training.settings import Settings
-from wordvec_cli.training.skipgram import SkipGram
-
-# A loss this many times that of a model that knows nothing can only be divergence.
-_DIVERGED_LOSS_RATIO = 2
-_MOST_EPOCH_NOTES = 20
+from wordvec_cli.training.count_models import train_on_matrix
+from wordvec_cli.training.epochs import Watcher
+from wordvec_cli.training.predictive import train_predictive
+from wordvec_cli.training.settings import COUNT_MODELS, Settings
 
 
 def train(
@@ -38,103 +21,41 @@ def train(
     settings: Settings,
     vocabulary: Vocabulary | None = None,
     threads: int | None = None,
-    on_epoch: Callable[[Epoch], None] = lambda _: None,
-    on_size: Callable[[int], None] = lambda _: None,
+    watcher: Watcher | None = None,
 ) -> Vectors:
-    """Train on the words of `vocabulary`, or on all that are frequent enough.
-
-    `on_size` learns how many bytes the vectors will take, before the training starts.
-    """
-    if settings.pairs and source.spelling is not None:
-        raise UsageError("--tokenize does not apply to --pairs, whose two tokens stand as they are")
-    settings = settings.with_defaults(min_count=defaults.MIN_COUNT if vocabulary is None else 1)
-    selection = Selection(settings.min_count or 1, among=vocabulary)
-    with (
-        encode_pairs(source, selection, threads)
-        if settings.pairs
-        else encode_text(source, selection, threads, takes_pairs=True)
-    ) as corpus:
-        settings = defaults.for_corpus(settings, corpus.words.counts)
-        _describe(corpus, settings, vocabulary)
-        model = PredictiveModel(corpus, settings, np.random.default_rng([settings.seed, 0]))
-        on_size(4 * settings.dim * (len(corpus.words) + len(corpus.contexts)))
-        _fit(model, corpus, settings, threads, on_epoch)
-
-    matrix, context_matrix = model.inputs[:, : settings.dim], model.outputs[:, : settings.dim]
-    steps = [_step(source, settings, vocabulary, corpus)]
-    return Vectors(
-        words=corpus.words,
-        matrix=matrix,
-        context_matrix=context_matrix,
-        context_words=corpus.contexts if settings.pairs else None,
-        space=space_id(steps, matrix[0].tobytes()),
-        tokenizer=None if source.spelling is None else asdict(source.spelling),
-        provenance=steps,
-    )
+    """Train on the words of `vocabulary`, or on all that are frequent enough."""
+    watcher = watcher or Watcher()
+    if source.id_column is not None and settings.model != "lsa":
+        raise UsageError("--id-column labels documents, so it applies only to --model lsa")
+    with open_ahead(source.files[0]) as first:
+        if is_container(first.input):
+            container = read_container(first.input)
+            matrix = matrix_from(container)
+            _check_takes_matrix(source, settings, vocabulary, matrix.name)
+            container.verify()
+        else:
+            source = source.starting_with(first)
+            if settings.model not in COUNT_MODELS:
+                return train_predictive(source, settings, vocabulary, threads, watcher)
+            matrix = count_matrix(source, settings.counting(), vocabulary, threads)
+    # The matrix records how it was counted, so text and its matrix give the same file.
+    return train_on_matrix(matrix, settings.without_counting(), threads, watcher)
 
 
-def _describe(corpus: Corpus, settings: Settings, vocabulary: Vocabulary | None) -> None:
-    if len(corpus.contexts) < 2:
-        raise WvError(
-            f"{corpus.name}: only one word is left to predict; lower --min-count, or give more text"
-        )
-    unit = "pairs" if settings.pairs else "tokens"
-    progress.note(
-        f"{settings.model}: {len(corpus.words):,} words, {corpus.words.counts.sum():,} {unit}"
-    )
-    if vocabulary is not None and (missing := len(vocabulary) - len(corpus.words)):
-        progress.note(f"{missing:,} words of --vocab are absent or too rare, and get no vector")
-
-
-def _schedule(model: PredictiveModel, corpus: Corpus, settings: Settings) -> Schedule:
-    if settings.window is None:
-        return SkipGram(model, ListedPairs(corpus))
-    windowing = Windowing(corpus, settings.window, settings.sample or 0, True, SHARD_PAIRS)
-    if settings.model == "cbow":
-        return Cbow(model, windowing)
-    return SkipGram(model, WindowPairs(windowing))
-
-
-def _fit(
-    model: PredictiveModel,
-    corpus: Corpus,
-    settings: Settings,
-    threads: int | None,
-    on_epoch: Callable[[Epoch], None],
+def _check_takes_matrix(
+    source: TextSource, settings: Settings, vocabulary: Vocabulary | None, name: str
 ) -> None:
-    assert settings.epochs is not None
-    assert settings.lr is not None
-    schedule = _schedule(model, corpus, settings)
-    worst_loss = _DIVERGED_LOSS_RATIO * model.untrained_loss()
-    examples, every = 0, math.ceil(settings.epochs / _MOST_EPOCH_NOTES)
-    with Workers(threads) as workers:
-        for epoch in run_epochs(
-            schedule, settings.epochs, settings.lr, settings.seed, worst_loss, workers
-        ):
-            examples += epoch.examples
-            on_epoch(epoch)
-            is_shown = epoch.epoch % every == 0 or epoch.epoch in (1, epoch.epochs)
-            if is_shown and epoch.loss is not None:
-                progress.note(f"epoch {epoch.epoch}/{epoch.epochs}: loss {epoch.loss:.4f}")
-    if not examples:
+    if settings.model not in COUNT_MODELS:
         raise WvError(
-            f"{corpus.name}: no two words were left on one line, so nothing was learnt; "
-            "put each sentence or basket on a line, or lower --min-count"
+            f"{name} is a matrix, but {settings.model or 'skipgram'} learns from text or pairs; "
+            "give it the text, or choose --model glove, ppmi or lsa"
         )
-    if not (_is_finite(model.inputs) and _is_finite(model.outputs)):
-        raise diverged(settings.lr)
-
-
-def _is_finite(matrix: Floats) -> bool:
-    return bool(np.isfinite(np.einsum("ij,ij->i", matrix, matrix)).all())
-
-
-def _step(
-    source: TextSource, settings: Settings, vocabulary: Vocabulary | None, corpus: Corpus
-) -> Step:
-    options: dict[str, Any] = settings.recorded()
-    if source.spelling is not None:
-        options |= {"tokenize": True, **asdict(source.spelling)}
-    if vocabulary is not None:
-        options["vocab"] = hashlib.sha256(b"\n".join(sorted(vocabulary.encoded()))).hexdigest()
-    return Step(command="train", options=options, input_sha256=corpus.sha256)
+    if len(source.files) > 1:
+        raise UsageError("a model takes one matrix; add shards up with `wv merge`")
+    given = settings.counting_options() + ["--vocab"] * (vocabulary is not None)
+    if replace(source, paths=()) != TextSource():
+        given.append("an option for reading text")
+    if given:
+        raise UsageError(
+            f"{name} is counted already, so {given[0]} does not apply; give it to `wv cooc`"
+        )

@@ -15,6 +15,7 @@ def analogy(
     k: options.Answers = 5,
     method: Annotated[Method, Option(help="3CosAdd or 3CosMul.")] = "add",
     among: asking.Among = None,
+    labels: options.RowLabels = None,
     skip_unknown: asking.SkipUnknown = False,
     as_json: options.Json = False,
     threads: options.Threads = None,
@@ -26,5 +27,15 @@ def analogy(
     """
     question = analogy_question(words) if words else None
     asking.show_nearest(
-        vectors, question, analogy_line, k, method, among, False, skip_unknown, as_json, threads
+        vectors,
+        labels,
+        question,
+        analogy_line,
+        k,
+        method,
+        among,
+        False,
+        skip_unknown,
+        as_json,
+        threads,
     )

@@ -3,20 +3,46 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wordvec_cli.cli import options
-from wordvec_cli.formats.names import TEXT_FORMATS, VectorFormat
+from wordvec_cli.formats.names import Dtype, Format, format_for
 
 
 def convert(
     file: Annotated[
-        str, Argument(metavar="[FILE]", help="[default: standard input]", show_default=False)
-    ] = "-",
+        str | None, Argument(metavar="[FILE]", help="[default: standard input]")
+    ] = None,
     output: options.OutputPath = None,
-    to: Annotated[VectorFormat, Option(help="The format to write.")] = "wv",
+    to: Annotated[
+        Format | None,
+        Option(
+            metavar="FORMAT",
+            help="For vectors: wv, word2vec, word2vec-bin, glove, fasttext, npy, projector or tsv. "
+            "For a matrix: wv, npz, mtx, tsv or glove. [default: by the name of -o, or wv]",
+        ),
+    ] = None,
+    dtype: Annotated[Dtype | None, Option(help="How to store each number.")] = None,
+    top: Annotated[int | None, Option(min=1, metavar="N", help="Keep the first N words.")] = None,
+    words: Annotated[str | None, Option(metavar="FILE", help="Keep the words of a list.")] = None,
+    labels: options.RowLabels = None,
+    context_labels: options.ColumnLabels = None,
+    save_labels: Annotated[
+        str | None, Option(metavar="FILE", help="Write the rows' names here.")
+    ] = None,
+    save_context_labels: Annotated[
+        str | None, Option(metavar="FILE", help="Write a matrix's column names here.")
+    ] = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Write vectors in another format."""
-    from wordvec_cli.formats.files import load_vectors, write_vectors
-    from wordvec_cli.streams.outputs import open_output
+    """Write vectors or a matrix in another format."""
+    from wordvec_cli.conversion import convert as conversion
+    from wordvec_cli.formats.labels import Labels
 
-    with open_output(output, binary=to not in TEXT_FORMATS, sources=[file]) as destination:
-        write_vectors(load_vectors(file, verify=True), destination, to)
+    options.inputs(file or "-", words, labels, context_labels)
+    job = conversion.Conversion(
+        to or format_for(output),
+        dtype,
+        top,
+        words,
+        Labels(labels, context_labels),
+        Labels(save_labels, save_context_labels),
+    )
+    conversion.convert(file or "-", output, job)

@@ -38,6 +38,7 @@ def evaluate(
     context: Annotated[
         bool, Option("--context", help="For baskets: recommend by context vectors.")
     ] = False,
+    labels: options.RowLabels = None,
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = Rules.seed,
     as_json: options.Json = False,
@@ -53,9 +54,9 @@ def evaluate(
     from wordvec_cli.evaluation.reading import read_sets
     from wordvec_cli.formats.files import load_vectors
 
-    options.inputs(vectors, against, *sets)
+    options.inputs(vectors, labels, against, *sets)
     tests = read_sets(sets, kind, score_column, encoding)
-    model, other = load_vectors(vectors), load_vectors(against) if against else None
+    model, other = load_vectors(vectors, labels), load_vectors(against) if against else None
     results = scores.evaluate(model, tests, Rules(top, method, k, context, seed), other, threads)
     if as_json:
         render.show_json([asdict(result) for result in results])

@@ -13,15 +13,18 @@ def info(
         Argument(metavar="[FILE]", help="[default: a pipe; else $WV_VECTORS, or ./vectors.wv]"),
     ] = None,
     verify: Annotated[bool, Option("--verify", help="Read it all and check its digest.")] = False,
+    labels: options.RowLabels = None,
+    context_labels: options.ColumnLabels = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Say what a file is and how it was made."""
-    from wordvec_cli.formats.describe import describe
+    from wordvec_cli.conversion.describe import describe
+    from wordvec_cli.formats.labels import Labels
     from wordvec_cli.streams.inputs import display_name, has_standard_input
 
     path = file or ("-" if has_standard_input() else options.vectors_path(None))
-    facts = describe(path, verify)
+    facts = describe(path, Labels(labels, context_labels), verify)
     if as_json:
         render.show_json(facts)
     else:

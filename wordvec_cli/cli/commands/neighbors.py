@@ -22,6 +22,7 @@ def neighbors(
     context: Annotated[
         bool, Option("--context", help="Rank by context vectors: what occurs with the word.")
     ] = False,
+    labels: options.RowLabels = None,
     skip_unknown: asking.SkipUnknown = False,
     as_json: options.Json = False,
     threads: options.Threads = None,
@@ -37,5 +38,5 @@ def neighbors(
 
     question = around(word) if word is not None else around() if plus or minus else None
     asking.show_nearest(
-        vectors, question, parse, k, "add", among, context, skip_unknown, as_json, threads
+        vectors, labels, question, parse, k, "add", among, context, skip_unknown, as_json, threads
     )

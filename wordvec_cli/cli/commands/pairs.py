@@ -35,7 +35,7 @@ def pairs(
     from wordvec_cli.counting.pairs import pair_lines
     from wordvec_cli.formats.vocab import read_vocabulary
     from wordvec_cli.streams.outputs import open_output
-    from wordvec_cli.text.census import Selection
+    from wordvec_cli.text.selection import Selection
 
     size = options.parse_window(window) or DEFAULT_WINDOW
     if dynamic and size == "line":

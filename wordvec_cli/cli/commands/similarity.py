@@ -13,6 +13,7 @@ def similarity(
         Argument(metavar="[A B]", help="[default: two a line from standard input]"),
     ] = None,
     vectors: options.VectorsPath = None,
+    labels: options.RowLabels = None,
     skip_unknown: asking.SkipUnknown = False,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
@@ -24,6 +25,7 @@ def similarity(
         raise UsageError(f"similarity takes two words, not {len(words)}")
     inquiry = asking.Inquiry(
         vectors,
+        labels,
         Question(tuple(words)) if words else None,
         lambda line: Question(tuple(split_words(line, 2))),
         lambda model, question: answers.similarity(model, *question.plus),

@@ -10,7 +10,7 @@ from typer import Option
 from wordvec_cli.cli import options
 from wordvec_cli.core.parameters import DEFAULT_SEED
 from wordvec_cli.errors import UsageError
-from wordvec_cli.training.settings import Loss, Model, Settings
+from wordvec_cli.training.settings import Emit, Loss, Model, Settings, Weighting
 
 
 def train(
@@ -33,7 +33,13 @@ def train(
     ] = None,
     loss: Annotated[Loss | None, Option(help="[default: negative]")] = None,
     dim: Annotated[int, Option(metavar="N", help="The size of a vector.")] = Settings.dim,
-    window: options.WindowSize = None,
+    window: Annotated[
+        str | None,
+        Option(
+            metavar="N|line",
+            help="Context words on each side, or the whole line. [default: 5; glove and ppmi 10]",
+        ),
+    ] = None,
     negatives: Annotated[
         int | None, Option(metavar="N", help="Noise words an example. [default: 5; cbow 15]")
     ] = None,
@@ -57,11 +63,34 @@ def train(
     noise_exponent: Annotated[
         float | None, Option(metavar="X", help="Draw noise by count to this power. [default: 0.75]")
     ] = None,
+    x_max: Annotated[
+        float | None,
+        Option(metavar="X", help="glove: the count that gets full weight. [default: 10]"),
+    ] = None,
+    shift: Annotated[
+        float | None, Option(metavar="K", help="ppmi: subtract log K from PMI. [default: 1]")
+    ] = None,
+    smoothing: Annotated[
+        float | None,
+        Option(metavar="X", help="ppmi: the power of contexts' counts. [default: 0.75]"),
+    ] = None,
+    singular_exponent: Annotated[
+        float | None,
+        Option(metavar="X", help="ppmi, lsa: the power of singular values. [default: 0.5]"),
+    ] = None,
+    weighting: Annotated[
+        Weighting | None, Option(help="[default: harmonic for glove and ppmi; log-entropy for lsa]")
+    ] = None,
+    emit: Annotated[
+        Emit | None, Option(help="Which vectors answer queries. [default: word; sum for glove]")
+    ] = None,
+    memory: options.Memory = None,
     vocab: options.Vocab = None,
     pairs: Annotated[bool, Option("--pairs", help="Take `word context` lines.")] = False,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
     column: options.Column = None,
+    id_column: options.IdColumn = None,
     per_file: options.PerFile = False,
     encoding: options.Encoding = "utf-8",
     log: Annotated[
@@ -71,7 +100,7 @@ def train(
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Learn vectors from text, item sequences or pairs."""
+    """Learn vectors from text, item sequences, pairs or a matrix."""
     settings = Settings(
         model=model,
         loss=loss,
@@ -83,10 +112,19 @@ def train(
         min_count=min_count,
         sample=sample,
         noise_exponent=noise_exponent,
+        x_max=x_max,
+        shift=shift,
+        smoothing=smoothing,
+        singular_exponent=singular_exponent,
+        weighting=weighting,
+        emit=emit,
+        memory=options.parse_memory(memory) if memory else None,
         pairs=pairs,
         seed=seed,
     )
-    source = options.text_source(texts, encoding, column, per_file, tokenize, keep_case)
+    source = options.text_source(texts, encoding, column, per_file, tokenize, keep_case, id_column)
+    if log and model in ("ppmi", "lsa"):
+        raise UsageError(f"--log does not apply to --model {model}, which has no epochs")
     sources = options.inputs(*source.files, vocab)
     path = _destination(output, log)
 
@@ -94,7 +132,7 @@ def train(
     from wordvec_cli.formats.vocab import read_vocabulary
     from wordvec_cli.formats.wv import write_wv
     from wordvec_cli.streams.outputs import open_output
-    from wordvec_cli.training.epochs import Epoch
+    from wordvec_cli.training.epochs import Epoch, Watcher
     from wordvec_cli.training.train import train as train_vectors
 
     with ExitStack() as stack:
@@ -108,7 +146,7 @@ def train(
 
         vocabulary = read_vocabulary(vocab) if vocab else None
         vectors = train_vectors(
-            source, settings, vocabulary, threads, record, destination.check_room
+            source, settings, vocabulary, threads, Watcher(record, destination.check_room)
         )
         write_wv(vectors, destination)
     if path != "-":

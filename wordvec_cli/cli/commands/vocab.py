@@ -19,7 +19,8 @@ def vocab(
     """
     from wordvec_cli.formats.vocab import vocabulary_lines
     from wordvec_cli.streams.outputs import open_output
-    from wordvec_cli.text.census import Selection, count_words
+    from wordvec_cli.text.census import count_words
+    from wordvec_cli.text.selection import Selection
 
     source = options.text_source(texts, encoding, column, False, tokenize, keep_case)
     with open_output(output, sources=source.files) as destination:

@@ -1,0 +1,142 @@
+"""The Python interface. docs/python.md describes it; everything else in the package is private."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from wordvec_cli.core.arrays import Floats
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.evaluation.reading import read_sets
+from wordvec_cli.evaluation.rules import Rules
+from wordvec_cli.evaluation.scores import Score
+from wordvec_cli.evaluation.scores import evaluate as score_sets
+from wordvec_cli.formats.files import load_vectors
+from wordvec_cli.formats.names import Format, format_for
+from wordvec_cli.queries import answers
+from wordvec_cli.queries.answers import Neighbor, similarity
+from wordvec_cli.queries.lookup import UnknownWordError, look_up
+from wordvec_cli.queries.questions import Method, Question
+from wordvec_cli.streams.inputs import Input, OpenedPath, PathLike
+from wordvec_cli.streams.outputs import open_output
+from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.training.settings import Settings
+
+__all__ = [
+    "Neighbor",
+    "Score",
+    "Settings",
+    "UnknownWordError",
+    "Vectors",
+    "WvError",
+    "analogy",
+    "embed",
+    "evaluate",
+    "load",
+    "neighbors",
+    "save",
+    "similarity",
+    "train",
+    "vector",
+]
+
+Lines = Iterable[str | Sequence[str]]
+"""Each line is a string, or a list of its tokens."""
+
+
+def load(path: PathLike, labels: PathLike | None = None) -> Vectors:
+    """Open vectors in any format that `wv` reads. A .wv file is mapped, not read."""
+    return load_vectors(path, labels)
+
+
+def save(vectors: Vectors, path: PathLike, to: Format | None = None) -> None:
+    """Write vectors, by default in the format that the file's name asks for."""
+    from wordvec_cli.formats.writing import write_vectors
+
+    with open_output(path) as output:
+        write_vectors(vectors, output, to or format_for(os.fspath(path)))
+
+
+def train(
+    corpus: PathLike | Lines,
+    settings: Settings | None = None,
+    *,
+    tokenize: bool = False,
+    threads: int | None = None,
+) -> Vectors:
+    """Train on a file, a folder or lines. The result is what `wv train` writes."""
+    from wordvec_cli.training.train import train as train_vectors
+
+    with _as_source(corpus, tokenize) as source:
+        return train_vectors(source, settings or Settings(), threads=threads)
+
+
+def vector(vectors: Vectors, word: str) -> Floats:
+    """A copy of one word's vector."""
+    return look_up(vectors, word).row
+
+
+def neighbors(
+    vectors: Vectors, *words: str, minus: Sequence[str] = (), k: int = 10, context: bool = False
+) -> list[Neighbor]:
+    """The words nearest the sum of `words` less that of `minus`."""
+    question = Question(words, (minus,) if isinstance(minus, str) else tuple(minus))
+    return answers.answer(vectors, [answers.resolve(vectors, question)], k, context=context)[0]
+
+
+def analogy(
+    vectors: Vectors, a: str, b: str, c: str, *, k: int = 5, method: Method = "add"
+) -> list[Neighbor]:
+    """The words nearest a - b + c."""
+    return answers.answer(vectors, [answers.resolve(vectors, Question((a, c), (b,)))], k, method)[0]
+
+
+def embed(
+    vectors: Vectors,
+    text: PathLike | Lines,
+    *,
+    weighting: Literal["mean", "sif"] = "mean",
+    tokenize: bool = False,
+) -> Floats:
+    """A row for each line of a file, or for each of some lines."""
+    from wordvec_cli.queries import embedding
+
+    with _as_source(text, tokenize) as source:
+        return embedding.embed(vectors, source, weighting).matrix
+
+
+def evaluate(
+    vectors: Vectors,
+    *sets: PathLike,
+    top: int = Rules.top,
+    method: Method = "add",
+    against: Vectors | None = None,
+) -> list[Score]:
+    """A score for each test set, as `wv eval --json` gives it."""
+    return score_sets(vectors, read_sets(sets), Rules(top, method), against)
+
+
+@contextmanager
+def _as_source(text: PathLike | Lines, tokenize: bool) -> Iterator[TextSource]:
+    spelling = Spelling() if tokenize else None
+    if isinstance(text, str | os.PathLike):
+        yield TextSource([text], spelling=spelling)
+        return
+    with tempfile.TemporaryFile() as file:
+        file.writelines(map(_as_line, text))
+        file.seek(0)
+        yield TextSource(
+            [OpenedPath("the lines", Input("the lines", file, file))], spelling=spelling
+        )
+
+
+def _as_line(line: str | Sequence[str]) -> bytes:
+    if isinstance(line, str):
+        return line.replace("\n", " ").encode() + b"\n"
+    text = " ".join(line).encode()
+    if len(text.split()) != len(line):
+        raise WvError(f"a token cannot be empty or hold white space, as in {quoted(str(line))}")
+    return text + b"\n"

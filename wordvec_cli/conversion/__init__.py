@@ -1,0 +1,1 @@
+"""Reading any known file, to describe it or to write it in another form."""

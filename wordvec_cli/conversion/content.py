@@ -1,0 +1,22 @@
+"""What a file holds, whatever its format."""
+
+from wordvec_cli.core.matrix import Matrix
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.counting.settings import Counting
+from wordvec_cli.formats.files import Found, read_found
+from wordvec_cli.formats.labels import Labels
+from wordvec_cli.streams.inputs import OpenedPath, PathLike
+
+
+def read_content(found: Found, path: PathLike, labels: Labels, verify: bool) -> Vectors | Matrix:
+    """`word context count` lines are counted as `wv cooc --pairs` counts them."""
+    if found.format != "cell-text":
+        return read_found(found, labels, verify)
+    from wordvec_cli.counting.matrices import count_matrix
+    from wordvec_cli.counting.merging import share_vocabulary
+    from wordvec_cli.text.source import TextSource
+
+    labels.refuse(found.source.name)
+    return share_vocabulary(
+        count_matrix(TextSource([OpenedPath(path, found.source)]), Counting("pairs"))
+    )

@@ -1,0 +1,77 @@
+"""Writing a file in another format."""
+
+import os
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from wordvec_cli import progress
+from wordvec_cli.conversion.content import read_content
+from wordvec_cli.conversion.shrinking import shrink
+from wordvec_cli.core.matrix import Matrix
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.errors import UsageError
+from wordvec_cli.formats.files import open_known
+from wordvec_cli.formats.labels import Labels, write_labels
+from wordvec_cli.formats.names import Dtype, Format, check_dtype
+from wordvec_cli.formats.writing import write_matrix, write_vectors
+from wordvec_cli.queries.lookup import listed_ids
+from wordvec_cli.streams.inputs import PathLike
+from wordvec_cli.streams.outputs import open_output
+
+
+@dataclass(frozen=True)
+class Conversion:
+    to: Format
+    dtype: Dtype | None = None
+    top: int | None = None
+    words: PathLike | None = None
+    labels: Labels = Labels()  # noqa: RUF009  (it is frozen)
+    saved_labels: Labels = Labels()  # noqa: RUF009
+
+
+def convert(path: PathLike, output: str | None, job: Conversion) -> None:
+    check_dtype(job.dtype, job.to)
+    saved_rows, saved_columns = job.saved_labels.rows, job.saved_labels.columns
+    if job.to == "projector" and saved_rows is None:
+        if output in (None, "-"):
+            raise UsageError("--to projector makes two files; give -o, or --save-labels")
+        saved_rows = f"{os.path.splitext(str(output))[0]}.labels.tsv"
+    targets = [
+        os.path.realpath(target) for target in (output or "-", saved_rows, saved_columns) if target
+    ]
+    if len(set(targets)) < len(targets):
+        raise UsageError("the labels and the numbers would go to the same place")
+    sources = [
+        source for source in (path, job.words, job.labels.rows, job.labels.columns) if source
+    ]
+
+    with ExitStack() as stack:
+        label_files = [
+            None if target is None else stack.enter_context(open_output(target, sources=sources))
+            for target in (saved_rows, saved_columns)
+        ]
+        destination = stack.enter_context(open_output(output, sources=sources))
+        with open_known(path) as found:
+            content = _changed(read_content(found, path, job.labels, verify=True), job)
+        is_matrix = isinstance(content, Matrix)
+        contexts = content.contexts if isinstance(content, Matrix) else content.context_words
+        for words, file in zip(
+            (content.words, contexts or content.words), label_files, strict=True
+        ):
+            if file is not None:
+                write_labels(words, file, with_counts=is_matrix)
+        if isinstance(content, Matrix):
+            write_matrix(content, destination, job.to)
+        else:
+            write_vectors(content, destination, job.to)
+    if saved_rows is None and (job.to in ("npy", "mtx") or (is_matrix and job.to == "glove")):
+        progress.note(f"--to {job.to} stores no words; --save-labels FILE writes them")
+
+
+def _changed(content: Vectors | Matrix, job: Conversion) -> Vectors | Matrix:
+    if isinstance(content, Vectors):
+        kept = None if job.words is None else listed_ids(content, job.words)
+        return shrink(content, kept, job.top, job.dtype)
+    if job.words or job.top or job.dtype:
+        raise UsageError("--top, --words and --dtype apply to vectors; `wv merge` prunes a matrix")
+    return content

@@ -1,0 +1,81 @@
+"""What a file is and how it was made."""
+
+from typing import Any
+
+from wordvec_cli.conversion.content import read_content
+from wordvec_cli.core.matrix import Matrix
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.errors import WvError
+from wordvec_cli.formats.container import VERSIONS
+from wordvec_cli.formats.files import Found, open_known
+from wordvec_cli.formats.labels import Labels
+from wordvec_cli.formats.text_layout import first_lines
+from wordvec_cli.formats.vocab import read_vocabulary
+from wordvec_cli.streams.inputs import OpenedPath, PathLike
+
+_FORMAT_NAMES = {
+    "container": "wv",
+    "vector-text": "text",
+    "cell-text": "tsv",
+    "glove-records": "glove",
+}
+
+
+def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, Any]:
+    with open_known(path) as found:
+        if found.format == "other":
+            return _vocabulary_facts(found, path)
+        content = read_content(found, path, labels, verify)
+    is_own = found.format == "container"
+    kind = "vectors" if isinstance(content, Vectors) else "matrix"
+    facts = {
+        "kind": kind,
+        "format": _FORMAT_NAMES.get(found.format, found.format),
+        "version": VERSIONS[kind] if is_own else None,
+        "words": len(content.words),
+        **(
+            _vector_facts(content)
+            if isinstance(content, Vectors)
+            else _matrix_facts(content, verify)
+        ),
+        "tokens": int(content.words.counts.sum()) or None,
+        "tokenizer": content.tokenizer,
+        "verified": verify or None,
+        "provenance": content.provenance if is_own else None,
+    }
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def _vector_facts(vectors: Vectors) -> dict[str, Any]:
+    has_contexts, subwords = vectors.context_matrix is not None, vectors.subwords
+    return {
+        "dim": vectors.dim,
+        "dtype": vectors.matrix.dtype.name,
+        "contexts": len(vectors.context_words or vectors.words) if has_contexts else None,
+        "subwords": subwords and f"{subwords.shortest}-{subwords.longest}",
+        "buckets": subwords and len(subwords.matrix),
+        "space": vectors.space,
+    }
+
+
+def _matrix_facts(matrix: Matrix, verify: bool) -> dict[str, Any]:
+    return {
+        "contexts": len(matrix.contexts),
+        "cells": len(matrix.cells),
+        "total": sum(float(band.values.sum()) for band in matrix.cells.bands()) if verify else None,
+        **matrix.counting,
+        "vocabulary": matrix.vocabulary,
+    }
+
+
+def _vocabulary_facts(found: Found, path: PathLike) -> dict[str, Any]:
+    lines = [line.split() for line in first_lines(found.source) if line.strip()]
+    if not lines or len(lines[-1]) != 2 or not lines[-1][1].isdigit():
+        raise WvError(f"{found.source.name}: not vectors, a matrix or a vocabulary that wv knows")
+    words = read_vocabulary(OpenedPath(path, found.source))
+    return {
+        "kind": "vocabulary",
+        "format": "tsv",
+        "words": len(words),
+        "tokens": int(words.counts.sum()),
+    }

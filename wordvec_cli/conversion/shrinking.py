@@ -1,0 +1,76 @@
+"""Smaller vectors in the same space: fewer words, or fewer bits for each number."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.errors import WvError
+from wordvec_cli.formats.foreign import row_blocks
+from wordvec_cli.formats.names import Dtype
+from wordvec_cli.provenance import Step
+
+_INT8_MAX = 127
+
+
+def shrink(vectors: Vectors, kept: Longs | None, top: int | None, dtype: Dtype | None) -> Vectors:
+    """Keep the first `top` of the rows `kept`, as `dtype`."""
+    options: dict[str, Any] = {
+        name: value for name, value in {"top": top, "dtype": dtype}.items() if value
+    }
+    if kept is not None:
+        options["words"] = hashlib.sha256(kept.tobytes()).hexdigest()
+    if not options:
+        return vectors
+    digest = hashlib.sha256(vectors.words.spelling.data)
+    digest.update(np.ascontiguousarray(vectors.norms).data)
+    steps = [
+        *vectors.provenance,
+        Step(command="convert", options=options, input_sha256=digest.hexdigest()),
+    ]
+    if kept is not None or top is not None:
+        vectors = _subset(vectors, (np.arange(len(vectors.words)) if kept is None else kept)[:top])
+    return replace(vectors if dtype is None else _stored_as(vectors, dtype), provenance=steps)
+
+
+def _subset(vectors: Vectors, ids: Longs) -> Vectors:
+    fields = ["matrix", "scales", "stored_norms"]
+    if vectors.context_words is None:
+        fields += ["context_matrix", "context_scales"]
+    taken = {name: rows[ids] for name in fields if (rows := getattr(vectors, name)) is not None}
+    return replace(vectors, words=vectors.words.take(ids), **taken)
+
+
+def _stored_as(vectors: Vectors, dtype: Dtype) -> Vectors:
+    matrix, scales = _cast(vectors, dtype)
+    result = replace(vectors, matrix=matrix, scales=scales, stored_norms=None)
+    if vectors.context_matrix is not None:
+        matrix, scales = _cast(vectors.contexts(), dtype)
+        result = replace(result, context_matrix=matrix, context_scales=scales)
+    if (subwords := vectors.subwords) is not None:
+        table = Vectors(
+            Vocabulary.numbered(len(subwords.matrix), 0), subwords.matrix, name=vectors.name
+        )
+        matrix, _ = _cast(table, "float32" if dtype == "float32" else "float16")
+        result = replace(result, subwords=replace(subwords, matrix=matrix))
+    return result
+
+
+def _cast(vectors: Vectors, dtype: Dtype) -> tuple[NDArray[Any], Floats | None]:
+    """int8 keeps a scale for each row, so that short vectors lose no more than long ones."""
+    matrix = np.empty(vectors.matrix.shape, dtype)
+    scales = np.empty(len(matrix), np.float32) if dtype == "int8" else None
+    for span, rows in row_blocks(vectors):
+        largest = np.abs(rows).max(axis=1)
+        if scales is not None:
+            scales[span] = largest / _INT8_MAX
+            rows = np.rint(rows / np.where(scales[span] > 0, scales[span], 1)[:, None])
+        elif dtype == "float16" and largest.max() > np.finfo(np.float16).max:
+            raise WvError(f"{vectors.name}: {largest.max():g} is too large for float16; use int8")
+        matrix[span] = rows
+    return matrix, scales

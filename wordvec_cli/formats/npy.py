@@ -1,0 +1,47 @@
+"""A plain matrix in numpy's format."""
+
+import io
+import math
+from tokenize import TokenError
+
+import numpy as np
+
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.errors import WvError
+from wordvec_cli.formats.foreign import labelled_vectors, row_blocks
+from wordvec_cli.formats.labels import Labels
+from wordvec_cli.streams.inputs import Input
+from wordvec_cli.streams.outputs import Output
+
+_LONGEST_HEADER = 1 << 14
+
+
+def read_npy(source: Input, labels: Labels) -> Vectors:
+    head, npy = io.BytesIO(source.peek(_LONGEST_HEADER)), np.lib.format
+    try:
+        is_first_version = npy.read_magic(head) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+        shape, is_by_columns, dtype = read_header(head)
+    except (ValueError, TypeError, SyntaxError, TokenError) as error:
+        raise WvError(f"{source.name}: its .npy header is corrupt: {error}") from None
+    if len(shape) != 2 or min(shape) < 1 or dtype.kind not in "fiu":
+        raise WvError(
+            f"{source.name}: vectors are a matrix of numbers, not {dtype} of shape {shape}"
+        )
+    data, size = source.whole()[head.tell() :], math.prod(shape) * dtype.itemsize
+    if len(data) != size:
+        raise WvError(
+            f"{source.name}: its header promises {size:,} bytes of numbers, but it has "
+            f"{len(data):,}; it is cut off, or the header is wrong"
+        )
+    matrix = np.frombuffer(data, dtype).reshape(shape, order="F" if is_by_columns else "C")
+    with np.errstate(over="ignore"):
+        matrix = np.ascontiguousarray(matrix, np.float16 if dtype == np.float16 else np.float32)
+    return labelled_vectors(matrix, labels, source.name)
+
+
+def write_npy(vectors: Vectors, output: Output) -> None:
+    dtype = "<f2" if vectors.matrix.dtype == np.float16 else "<f4"
+    header = {"descr": dtype, "fortran_order": False, "shape": vectors.matrix.shape}
+    np.lib.format.write_array_header_1_0(output, header)
+    output.write_all(rows.astype(dtype, copy=False).data for _, rows in row_blocks(vectors))

@@ -1,0 +1,91 @@
+"""Telling from its first lines how a text file of vectors is laid out."""
+
+import codecs
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import takewhile
+
+from wordvec_cli.streams.inputs import Input
+
+_SAMPLE_BYTES = 1 << 16
+_LONGEST_LINE = 8 << 20
+_SAMPLE_LINES = 50
+_TITLE_LINES = 10
+_SEPARATORS = (b"\t", b" ", b";", b",")
+_HEADER = re.compile(rb"([0-9]{1,18})[ \t]+([0-9]{1,18})")
+_NUMBER = re.compile(rb"[-+]?(([0-9]+[.,]?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|nan|inf|infinity)", re.I)
+
+
+def is_number(field: bytes) -> bool:
+    return bool(_NUMBER.fullmatch(field.strip(b' "')))
+
+
+def trimmed(line: bytes, separator: bytes) -> bytes:
+    return line.rstrip(b" \r" + separator)
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: bytes
+    dim: int
+    has_keys: bool
+    skipped: int
+    """The lines before the first row."""
+    declared_rows: int | None
+    """From word2vec's header."""
+    repeats_keys: bool
+
+
+def first_lines(source: Input) -> list[bytes]:
+    size = _SAMPLE_BYTES
+    while len(sample := source.peek(size)) == size < _LONGEST_LINE and sample.count(b"\n") < 3:
+        size *= 4
+    lines = sample.removeprefix(codecs.BOM_UTF8).split(b"\n")
+    return (lines[:-1] if len(sample) == size else lines)[:_SAMPLE_LINES]
+
+
+def find_layout(lines: list[bytes]) -> Layout | None:
+    """None if the lines are not rows of numbers."""
+    filled = [(number, line) for number, line in enumerate(lines) if line.strip(b" \t\r,;")]
+    if not filled:
+        return None
+
+    def numbers_at_end(line: bytes, separator: bytes) -> int:
+        fields = trimmed(line, separator).split(separator)
+        return sum(1 for _ in takewhile(is_number, reversed(fields[1:])))
+
+    separator = max(
+        _SEPARATORS, key=lambda mark: sum(numbers_at_end(line, mark) for _, line in filled)
+    )
+    widths = [numbers_at_end(line, separator) for _, line in filled]
+    for (number, line), width in zip(filled[:_TITLE_LINES], widths, strict=False):
+        if header := _HEADER.fullmatch(line.strip(b" \t\r,;")):
+            return Layout(separator, int(header[2]), True, number + 1, int(header[1]), False)
+        if width > 1:
+            break
+
+    dim = Counter(widths[-_SAMPLE_LINES // 2 :]).most_common(1)[0][0] or max(widths)
+    # A first row that is too short is an error to report, and only one with no numbers a title.
+    first = next((i for i, width in enumerate(widths) if width > 1 or width == dim), 0)
+    if not dim or first > _TITLE_LINES or 2 * widths.count(dim) < len(widths) - first:
+        return None
+    rows = [trimmed(line, separator).split(separator) for _, line in filled[first:]]
+    if (
+        rows[0][1:] == [b"%d" % column for column in range(dim)]
+        and separator != b" "
+        and len(rows) > 1
+    ):
+        first, rows = first + 1, rows[1:]  # pandas numbers its columns.
+    keys = [row[0] for row in rows]
+    has_keys = not (
+        all(map(is_number, keys)) and 2 * sum(not key.isdigit() for key in keys) > len(keys)
+    )
+    return Layout(
+        separator,
+        dim + (not has_keys),
+        has_keys,
+        filled[first][0],
+        None,
+        len(set(keys)) < len(keys),
+    )

@@ -1,0 +1,100 @@
+"""GloVe, PPMI-SVD and LSA, from a matrix of counts."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+
+from wordvec_cli import progress
+from wordvec_cli.core.arrays import Floats
+from wordvec_cli.core.matrix import Matrix
+from wordvec_cli.core.tiles import tile_workers
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.errors import WvError
+from wordvec_cli.parallel import Workers
+from wordvec_cli.provenance import Step, canonical_json
+from wordvec_cli.training import defaults
+from wordvec_cli.training.epochs import Watcher, check_finite, run_epochs
+from wordvec_cli.training.fitted import Fitted, check_emit
+from wordvec_cli.training.glove import Glove
+from wordvec_cli.training.settings import Settings
+
+# The biases overshoot at first, so a sound run can briefly do worse than no model at all.
+_DIVERGED_LOSS_RATIO = 100
+
+
+def train_on_matrix(
+    matrix: Matrix, settings: Settings, threads: int | None, watcher: Watcher
+) -> Vectors:
+    check_emit(settings.emit, matrix.words, matrix.contexts)
+    if not len(matrix.cells):
+        raise WvError(f"{matrix.name}: the matrix holds no counts")
+    if settings.model == "lsa" and matrix.unit == "windows":
+        raise WvError(
+            f"{matrix.name} counts windows, but LSA needs `wv cooc --documents`; "
+            "or use --model ppmi"
+        )
+    settings = defaults.for_matrix(settings, matrix)
+    shape = f"{len(matrix.words):,} x {len(matrix.contexts):,}"
+    progress.note(f"{settings.model}: a matrix of {shape}, with {len(matrix.cells):,} cells")
+    watcher.on_size(4 * settings.dim * (len(matrix.words) + len(matrix.contexts)))
+    random = np.random.default_rng([settings.seed, 0])
+    with tile_workers(threads) as workers:
+        if settings.model == "glove":
+            word_rows, context_rows = _glove(matrix, settings, random, workers, watcher)
+        else:
+            word_rows, context_rows = _factorize(matrix, settings, random, workers)
+
+    digest = hashlib.sha256(canonical_json(matrix.provenance) + matrix.cells.starts.tobytes())
+    step = Step(command="train", options=settings.recorded(), input_sha256=digest.hexdigest())
+    fitted = _without_unseen_words(
+        Fitted(matrix.words, word_rows, matrix.contexts, context_rows), matrix
+    )
+    return fitted.vectors(settings.emit, matrix.tokenizer, [*matrix.provenance, step])
+
+
+def _glove(
+    matrix: Matrix,
+    settings: Settings,
+    random: np.random.Generator,
+    workers: Workers,
+    watcher: Watcher,
+) -> tuple[Floats, Floats]:
+    assert settings.x_max is not None
+    model = Glove(matrix, settings.dim, settings.x_max, random, workers)
+    run_epochs(model, settings, _DIVERGED_LOSS_RATIO * (model.untrained_loss + 1), workers, watcher)
+    check_finite(settings, model.words.rows, model.contexts.rows)
+    return model.words.rows[:, : settings.dim], model.contexts.rows[:, : settings.dim]
+
+
+def _factorize(
+    matrix: Matrix, settings: Settings, random: np.random.Generator, workers: Workers
+) -> tuple[Floats, Floats]:
+    from wordvec_cli.training import weighting
+    from wordvec_cli.training.svd import truncated_svd
+
+    if settings.shift is not None and settings.smoothing is not None:
+        weights = weighting.ppmi(matrix.cells, settings.shift, settings.smoothing, workers)
+    elif settings.weighting == "tfidf":
+        weights = weighting.tf_idf(matrix.cells, workers)
+    else:
+        weights = weighting.log_entropy(matrix.cells, workers)
+    left, values, right = truncated_svd(weights, settings.dim, random, workers)
+    if (rank := np.count_nonzero(values)) < settings.dim:
+        progress.note(f"the matrix has rank {rank}, so the other dimensions are zero")
+    assert settings.singular_exponent is not None
+    scales = (values**settings.singular_exponent).astype(np.float32)
+    return np.multiply(left, scales, out=left), np.multiply(right, scales, out=right)
+
+
+def _without_unseen_words(fitted: Fitted, matrix: Matrix) -> Fitted:
+    """A word of --vocab that never occurred would get a vector of pure noise."""
+    seen = np.flatnonzero((matrix.words.counts > 0) | (np.diff(matrix.cells.starts) > 0))
+    if len(seen) == len(matrix.words):
+        return fitted
+    progress.note(f"{len(matrix.words) - len(seen):,} words never occur, and get no vector")
+    words = matrix.words.take(seen)
+    fitted = replace(fitted, words=words, word_rows=fitted.word_rows[seen])
+    if matrix.contexts is matrix.words:
+        return replace(fitted, contexts=words, context_rows=fitted.context_rows[seen])
+    return fitted

@@ -1,0 +1,42 @@
+"""What every model leaves behind, and how it becomes vectors."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from wordvec_cli.core.arrays import Floats
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.errors import UsageError
+from wordvec_cli.provenance import Step, space_id
+from wordvec_cli.training.settings import Emit
+
+
+def check_emit(emit: Emit | None, words: Vocabulary, contexts: Vocabulary) -> None:
+    if emit == "sum" and contexts is not words:
+        raise UsageError("--emit sum needs one vocabulary, but these contexts have their own")
+
+
+@dataclass(frozen=True)
+class Fitted:
+    words: Vocabulary
+    word_rows: Floats
+    contexts: Vocabulary
+    context_rows: Floats
+
+    def vectors(
+        self, emit: Emit | None, tokenizer: dict[str, Any] | None, steps: list[Step]
+    ) -> Vectors:
+        """With `context` the two sides change places, so nothing is lost."""
+        sides = [(self.words, self.word_rows), (self.contexts, self.context_rows)]
+        (words, matrix), (contexts, context_matrix) = sides[::-1] if emit == "context" else sides
+        if emit == "sum":
+            matrix += context_matrix
+        return Vectors(
+            words=words,
+            matrix=matrix,
+            context_matrix=context_matrix,
+            context_words=None if contexts is words else contexts,
+            space=space_id(steps, matrix[0].tobytes()),
+            tokenizer=tokenizer,
+            provenance=steps,
+        )
