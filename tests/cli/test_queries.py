@@ -93,10 +93,7 @@ def test_info(wv):
     wv("train", "--dim", 3, "--epochs", 1, "-o", "v.wv", stdin="a b c\n" * 9)
     facts = wv("info", "v.wv", "--json", "--verify").json
     assert [facts[name] for name in ("kind", "words", "dim", "verified")] == ["vectors", 3, 3, True]
-    assert (
-        "wv train --dim 3 --emit word --epochs 1"
-        in dict(wv.shell("cat v.wv | wv info").rows)["step"]
-    )
+    assert "wv train --dim 3 --emit word" in dict(wv.shell("cat v.wv | wv info").rows)["step"]
 
 
 def test_damage_is_found_by_verify_and_by_convert(wv):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding
 import numba
 from numba.core import event
 from numba.core.codegen import get_host_cpu_features
@@ -20,6 +21,9 @@ CPU_FEATURES: str = (
 # Kernels allocate nothing, so they can do without numba's runtime (`_nrt`), whose atomic
 # reference counts would make threads fight over every shared array.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+# Kernels loop over a handful of vectors at a time, where unrolling only adds set-up and remainders.
+llvmlite.binding.set_option("", "-unroll-runtime=false")
 
 
 def _fingerprint() -> str:

@@ -35,13 +35,9 @@ class Cbow:
             len(windowing), math.ceil(_ROUND_TOKENS / windowing.most_tokens)
         )
         collisions = collision_rate(windowing.kept_counts)
-        size = power_of_two_under(
-            min(
-                _REPEATS_IN_MINI_BATCH / collisions,
-                windowing.kept_counts.sum() / _FEWEST_MINI_BATCHES,
-            ),
-            _LARGEST_MINI_BATCH,
-        )
+        tokens = windowing.kept_counts.sum()
+        most = min(_REPEATS_IN_MINI_BATCH / collisions, tokens / _FEWEST_MINI_BATCHES)
+        size = power_of_two_under(most, _LARGEST_MINI_BATCH)
         self._run_length = power_of_two_under(size / _FEWEST_RUNS, _LONGEST_RUN)
         self._parts = 1 if model.is_softmax else max(1, size // _EXAMPLES_IN_PART)
         self._batch = model.batch_size(collisions)

@@ -14,6 +14,8 @@ _LEAST_KEPT_SHARE = 0.45
 _FEWEST_TOKENS_TO_THIN = 10_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 3, 30
 _EPOCHS_FOR_A_MILLION_TOKENS = 30
+_GLOVE_EPOCHS = 25, 100
+_GLOVE_STEPS = 500_000_000
 
 
 def for_corpus(settings: Settings, counts: Longs) -> Settings:
@@ -34,7 +36,9 @@ def for_corpus(settings: Settings, counts: Longs) -> Settings:
 def for_matrix(settings: Settings, matrix: Matrix) -> Settings:
     if settings.model == "glove":
         emit = "sum" if matrix.contexts is matrix.words else "word"
-        return settings.with_defaults(emit=emit, epochs=15, lr=0.05, x_max=10.0)
+        fewest, most = _GLOVE_EPOCHS
+        epochs = min(max(_GLOVE_STEPS // len(matrix.cells), fewest), most)
+        return settings.with_defaults(emit=emit, epochs=epochs, lr=0.1, x_max=10.0)
     if settings.model == "ppmi":
         return settings.with_defaults(emit="word", shift=1.0, smoothing=0.75, singular_exponent=0.5)
     return settings.with_defaults(emit="word", weighting="log-entropy", singular_exponent=0.5)

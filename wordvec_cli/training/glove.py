@@ -110,6 +110,6 @@ def _new_side(size: int, dim: int, random: np.random.Generator) -> kernels.Side:
     extras = aligned_zeros((size, kernels.EXTRAS), np.float32)
     extras[:, [kernels.BIAS_SQUARES, kernels.ROW_SQUARES]] = 1
     rows = initial_rows(size, dim, random)
-    # Stanford's scale. GloVe barely moves a rare word, which would keep more as noise.
-    rows /= np.sqrt(dim)
+    # GloVe barely moves a rare word, which keeps its start as noise.
+    rows /= 2
     return kernels.Side(rows, extras)

@@ -78,9 +78,8 @@ class PredictiveModel:
     def batch_size(self, collisions: float) -> int:
         """How many examples can share their noise words without overshooting."""
         if not self.is_softmax:
-            collisions = max(
-                collisions, collision_rate(self.noise) * self.candidates / predict.GROUP
-            )
+            groups = self.candidates / predict.GROUP
+            collisions = max(collisions, groups * collision_rate(self.noise))
         return power_of_two_under(_REPEATS_IN_BATCH / collisions, predict.BATCH)
 
     def predictor(self, part_of: Ids, parts: int, batch: int) -> Predictor:

@@ -48,7 +48,7 @@ def train(
     ] = None,
     lr: Annotated[
         float | None,
-        Option(metavar="RATE", help="The initial rate. [default: 0.03; cbow 0.04]"),
+        Option(metavar="RATE", help="The initial rate. [default: 0.03; cbow 0.04; glove 0.1]"),
     ] = None,
     min_count: Annotated[
         int | None, Option(metavar="N", help="Drop rarer words. [default: 5, or 1 with --vocab]")
