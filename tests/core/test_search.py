@@ -8,6 +8,7 @@ from wordvec_cli.core import search
 from wordvec_cli.core.search import Cosine, CosMul, nearest
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation.analogy_search import SharedTerms
 
 VECTORS = random_vectors(700, 12)
 ROWS = unit(VECTORS.matrix)
@@ -16,7 +17,7 @@ ROWS = unit(VECTORS.matrix)
 @pytest.fixture(autouse=True)
 def small_tiles(monkeypatch):
     monkeypatch.setattr(search, "_SCORES_IN_TILE", 512)
-    monkeypatch.setattr(search, "_QUERIES_IN_TILE", 16)
+    monkeypatch.setattr(search, "_FEWEST_ROWS_IN_TILE", 7)
     monkeypatch.setattr(search, "_QUERIES_IN_PASS", 32)
 
 
@@ -25,12 +26,12 @@ def test_it_matches_a_full_sort_on_any_threads(count, k, among):
     directions = unit(random_vectors(count, 12, seed=count).matrix)
     allowed = np.arange(700)[:among] if not isinstance(among, np.ndarray) else among
     cosines = directions @ ROWS.T
-    ids, scores = nearest(VECTORS, Cosine(directions), k, among, 1)
+    ids, scores = nearest(VECTORS, Cosine(directions, tile_size=16), k, among, 1)
     assert np.isin(ids, allowed).all()
     assert np.allclose(scores, -np.sort(-cosines[:, allowed])[:, :k], atol=1e-5)
     assert np.allclose(scores, np.take_along_axis(cosines, ids, 1), atol=1e-5)
     for one, three in zip(
-        (ids, scores), nearest(VECTORS, Cosine(directions), k, among, 3), strict=True
+        (ids, scores), nearest(VECTORS, Cosine(directions, tile_size=16), k, among, 3), strict=True
     ):
         assert np.array_equal(one, three)
 
@@ -38,8 +39,20 @@ def test_it_matches_a_full_sort_on_any_threads(count, k, among):
 def test_cosmul_follows_its_formula():
     terms = np.random.default_rng(0).integers(700, size=(40, 3))
     a, b, c = ((1 + ROWS[term] @ ROWS.T) / 2 for term in terms.T)
-    ids, _ = nearest(VECTORS, CosMul(ROWS, terms), 3, None, 2)
-    assert np.array_equal(ids, np.argsort(-a * c / (b + 1e-6))[:, :3])
+    ids, _ = nearest(VECTORS, CosMul(ROWS[terms], tile_size=16), 3, None, 2)
+    assert np.array_equal(ids, np.argsort(-a * c / b)[:, :3])
+
+
+@pytest.mark.parametrize("method", ["add", "mul"])
+def test_shared_terms_rank_as_single_questions_do(monkeypatch, method):
+    monkeypatch.setattr(SharedTerms, "tile_size", 25)
+    terms = np.random.default_rng(0).integers(20, size=(60, 3))
+    a, b, c = ROWS[terms.T]
+    plain = CosMul(ROWS[terms]) if method == "mul" else Cosine(unit(a - b + c))
+    ids, wanted = (
+        nearest(VECTORS, q, 4, None, 2)[0] for q in (SharedTerms(VECTORS, terms, method), plain)
+    )
+    assert np.array_equal(ids, wanted)
 
 
 def test_ties_go_to_the_earlier_row_and_zero_rows_are_never_found():

@@ -1,8 +1,9 @@
 """Exact nearest neighbours, in one pass over a matrix that may be a mapped file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -12,17 +13,38 @@ from wordvec_cli.core.tiles import tile_workers, tiles
 from wordvec_cli.core.vectors import Vectors
 
 _QUERIES_IN_PASS = 2048
-_QUERIES_IN_TILE = 512
+_FEWEST_ROWS_IN_TILE = 512
 _SCORES_IN_TILE = 1 << 18
 _NUMBERS_IN_TILE = 1 << 21
-_COSMUL_EPSILON = 1e-6
+_COSMUL_FLOOR = 1e-6
+
+
+class TileScores(NamedTuple):
+    """How some queries score some rows. Higher is nearer."""
+
+    best: Floats
+    """Each query's highest score."""
+    columns: Callable[[Longs], Floats]
+    """Gives a line for each row, with a column for each of the chosen queries."""
+
+    @classmethod
+    def of(cls, scores: Floats) -> Self:
+        return cls(scores.max(axis=0), lambda chosen: scores[:, chosen])
 
 
 class Queries(Protocol):
+    @property
+    def tile_size(self) -> int:
+        """How many are scored at a time."""
+
     def __len__(self) -> int: ...
 
-    def scores(self, queries: slice, rows: Floats, inverse_norms: Floats) -> Floats:
-        """A line for each of `rows`, with a column for each query. Higher is nearer."""
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats) -> TileScores: ...
+
+
+def cosmul_terms(cosines: Floats) -> Floats:
+    """Cosines moved to lie above 0 and up to 1, as 3CosMul (Levy and Goldberg 2014) needs them."""
+    return np.maximum(cosines * np.float32(0.5) + np.float32(0.5), np.float32(_COSMUL_FLOOR))
 
 
 def _cosines(directions: Floats, rows: Floats, inverse_norms: Floats) -> Floats:
@@ -38,34 +60,28 @@ def _cosines(directions: Floats, rows: Floats, inverse_norms: Floats) -> Floats:
 class Cosine:
     directions: Floats
     """A unit vector for each query."""
+    tile_size: int = 512
 
     def __len__(self) -> int:
         return len(self.directions)
 
-    def scores(self, queries: slice, rows: Floats, inverse_norms: Floats) -> Floats:
-        return _cosines(self.directions[queries], rows, inverse_norms)
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats) -> TileScores:
+        return TileScores.of(_cosines(self.directions[queries], rows, inverse_norms))
 
 
 @dataclass(frozen=True)
 class CosMul:
-    """3CosMul (Levy and Goldberg 2014) for a - b + c."""
-
-    words: Floats
-    """Unit vectors."""
-    terms: Longs
-    """For each query, the rows of `words` that are a, b and c."""
+    terms: Floats
+    """For each query a - b + c, those three unit vectors."""
+    tile_size: int = 128
 
     def __len__(self) -> int:
         return len(self.terms)
 
-    def scores(self, queries: slice, rows: Floats, inverse_norms: Floats) -> Floats:
-        # Test sets ask many questions of few words, so each word is scored once.
-        used, terms = np.unique(self.terms[queries], return_inverse=True)
-        shifted = (1 + _cosines(self.words[used], rows, inverse_norms).T.copy()) / 2
-        a, b, c = (shifted[term] for term in terms.reshape(-1, 3).T)
-        return np.transpose(a * c / (np.maximum(b, 0) + _COSMUL_EPSILON)).astype(
-            np.float32, copy=False
-        )
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats) -> TileScores:
+        words = self.terms[queries].swapaxes(0, 1)
+        a, b, c = (cosmul_terms(_cosines(word, rows, inverse_norms)) for word in words)
+        return TileScores.of(np.divide(a * c, b))
 
 
 class _Leaders:
@@ -77,23 +93,23 @@ class _Leaders:
         self._pending: list[tuple[Longs, Longs, Floats]] = []
         self._pending_count = 0
 
-    def offer(self, scores: Floats, best: Floats, ids: Longs) -> None:
-        """Take a tile of scores with its column maxima. Tiles must come in the order of `ids`."""
+    def offer(self, tile: TileScores, ids: Longs) -> None:
+        """Tiles must come in the order of `ids`."""
         k, bar = self.ids.shape[1], self.scores[:, -1]
         # Soon few queries find anything better in a tile, and only their columns are read again.
-        queries = np.flatnonzero(best > bar)
+        queries = np.flatnonzero(tile.best > bar)
         if not len(queries):
             return
-        scores, bar = scores[:, queries], bar[queries]
+        scores, bar = tile.columns(queries), bar[queries]
         if len(scores) > k and np.isinf(bar).any():
             bar = np.maximum(bar, np.nextafter(np.partition(scores, -k, axis=0)[-k], -np.inf))
-        rows, columns = np.nonzero(scores > bar)
+        columns, rows = np.divmod(np.flatnonzero(bar[:, None] < scores.T), len(scores))
         self.add(queries[columns], ids[rows], scores[rows, columns])
 
     def add(self, queries: Longs, ids: Longs, scores: Floats) -> None:
         self._pending.append((queries, ids, scores))
         self._pending_count += len(ids)
-        if self._pending_count >= self.ids.size:
+        if 2 * self._pending_count >= self.ids.size:
             self.settle()
 
     def flat(self) -> tuple[Longs, Longs, Floats]:
@@ -119,8 +135,16 @@ def nearest(
     """
     size = len(vectors.words)
     size = size if among is None else min(among, size) if isinstance(among, int) else len(among)
-    k, width = min(k, size), min(len(queries), _QUERIES_IN_TILE)
-    row_tiles = tiles(size, max(1, min(_SCORES_IN_TILE // width, _NUMBERS_IN_TILE // vectors.dim)))
+    k, width = min(k, size), min(len(queries), queries.tile_size)
+    row_tiles = tiles(
+        size,
+        max(
+            1,
+            min(
+                max(_SCORES_IN_TILE // width, _FEWEST_ROWS_IN_TILE), _NUMBERS_IN_TILE // vectors.dim
+            ),
+        ),
+    )
 
     def scan(batches: list[slice], share: list[slice]) -> list[_Leaders]:
         leaders = [_Leaders(batch.stop - batch.start, k) for batch in batches]
@@ -130,13 +154,12 @@ def nearest(
             rows, norms = vectors.rows(chosen, checked=False), vectors.norms[chosen]
             if not norms.all():
                 ids, rows, norms = ids[norms != 0], rows[norms != 0], norms[norms != 0]
-            for batch, board in zip(batches, leaders, strict=True):
+            for batch, board in zip(batches, leaders, strict=True) if len(ids) else ():
                 with np.errstate(all="ignore"):
-                    scores = queries.scores(batch, rows, np.reciprocal(norms))
-                best = scores.max(axis=0, initial=-np.inf)
-                if not (best < np.inf).all():
+                    scores = queries.score(batch, rows, np.reciprocal(norms))
+                if not (scores.best < np.inf).all():
                     raise vectors.not_finite()
-                board.offer(scores, best, ids)
+                board.offer(scores, ids)
         for board in leaders:
             board.settle()
         return leaders
@@ -148,7 +171,7 @@ def nearest(
     ):
         shares = [row_tiles[i :: workers.count] for i in range(min(workers.count, len(row_tiles)))]
         query_tiles = tiles(len(queries), width)
-        for group in tiles(len(query_tiles), _QUERIES_IN_PASS // _QUERIES_IN_TILE):
+        for group in tiles(len(query_tiles), max(1, _QUERIES_IN_PASS // width)):
             scans = workers.map(partial(scan, query_tiles[group]), shares)
             for board, *others in zip(*scans, strict=True):
                 for other in others:

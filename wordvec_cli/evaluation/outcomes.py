@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Longs
-from wordvec_cli.core.search import Cosine, CosMul, Queries, nearest
+from wordvec_cli.core.arrays import Doubles
+from wordvec_cli.core.search import Cosine, nearest
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import WvError
@@ -46,6 +46,8 @@ class Subject:
         return cosines
 
     def _analogies(self, test_set: AnalogySet) -> Doubles:
+        from wordvec_cli.evaluation.analogy_search import SharedTerms
+
         given = np.array([[self._id(word) for word in (b, a, c)] for a, b, c, *_ in test_set.items])
         answers = [set(map(self._id, item.answers)) - {-1} for item in test_set.items]
         pending = np.flatnonzero((given >= 0).all(axis=1) & np.array(list(map(bool, answers))))
@@ -54,7 +56,7 @@ class Subject:
         # The given words and their case variants are no answers. Few questions need a second look.
         k = _GIVEN_WORDS + 1
         while len(pending):
-            queries = self._queries(given[pending])
+            queries = SharedTerms(self._vectors, given[pending], self._rules.method)
             ranked, _ = nearest(self._vectors, queries, k, self._rules.top, self._threads)
             unanswered = []
             for item, excluded, row in zip(
@@ -67,14 +69,6 @@ class Subject:
                     unanswered.append(item)
             pending, k = np.array(unanswered, np.int64), 4 * k
         return hits
-
-    def _queries(self, terms: Longs) -> Queries:
-        """a - b + c, for rows of ids (a, b, c)."""
-        used, places = np.unique(terms, return_inverse=True)
-        words, places = unit(self._vectors.rows(used)), places.reshape(-1, 3)
-        if self._rules.method == "mul":
-            return CosMul(words, places)
-        return Cosine(unit(words[places[:, 0]] - words[places[:, 1]] + words[places[:, 2]]))
 
     def _baskets(self, test_set: BasketSet) -> Doubles:
         """Hide each basket's last item, and look for it near the mean of the others."""

@@ -58,8 +58,7 @@ def answer(
         raise UsageError("-k must be at least 1")
     queries: Queries
     if method == "mul":
-        terms = np.arange(3 * len(questions)).reshape(-1, 3)[:, [0, 2, 1]]
-        queries = CosMul(np.concatenate([question.rows for question in questions]), terms)
+        queries = CosMul(np.stack([question.rows[[0, 2, 1]] for question in questions]))
     else:
         queries = Cosine(np.stack([question.direction for question in questions]))
     pool = vectors.contexts() if context else vectors
