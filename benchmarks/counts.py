@@ -1,11 +1,7 @@
 """Counting and the count-based models, beside Stanford's GloVe, scikit-learn and gensim."""
 
-import numpy as np
-
 from benchmarks.data import Data
 from benchmarks.measure import PEERS, race, run, show, show_quality, time_wv
-
-_RECORD = np.dtype([("ids", "<i4", 2), ("count", "<f8")])
 
 
 def glove(data: Data) -> None:
@@ -21,13 +17,7 @@ def glove(data: Data) -> None:
     )
     show("cooc", time_wv(f"wv cooc -q {text} --window 10 -o {matrix}"), counting)
     run(f"wv cooc -q {text} --window 10 --vocab {vocab} | wv convert -q --to glove -o {records}")
-    a, b = (np.memmap(path, _RECORD, "r") for path in (records, cells))
-    is_same = np.array_equal(a["ids"], b["ids"])
-    print(
-        f"cells differ by {np.abs(a['count'] / b['count'] - 1).max():.1e}"
-        if is_same
-        else "OTHER CELLS"
-    )
+    run(f"{PEERS} compare_cells {records} {cells}")
 
     training = run(
         f"{enter} ({tools}/shuffle -memory 4 < {cells} > {shuffled} && {tools}/glove -input-file "

@@ -39,6 +39,15 @@ def findall(corpus: str) -> None:
         sys.stdout.writelines(" ".join(word.findall(line.lower())) + "\n" for line in lines)
 
 
+def compare_cells(*paths: str) -> None:
+    import numpy as np
+
+    a, b = (np.memmap(path, [("ids", "<i4", 2), ("count", "<f8")], "r") for path in paths)
+    if not np.array_equal(a["ids"], b["ids"]):
+        sys.exit("the two matrices have other cells")
+    print(f"cells differ by {np.abs(a['count'] / b['count'] - 1).max():.1e}", file=sys.stderr)
+
+
 def ppmi_svd(corpus: str, output: str) -> None:
     """Window 5, flat, smoothing 0.75, U S^0.5: the usual script."""
     import numpy as np

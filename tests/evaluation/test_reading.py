@@ -80,6 +80,9 @@ def test_kind_overrides_the_content(write):
     [
         ("a b 1.5\nc d 2.5\ne f n/a\ng h 3.5\n", "line 3: expected two words, and a number"),
         (": s\nw x y z\nw x y\nw x y z\n", "line 3: an analogy needs four words"),
+        ("a,b,NaN\nc,d,2.5\ne,f,1.5\n", "line 1: expected two words"),
+        ("x,y,score\na,b,\nc,d,2.5\ne,f,1.5\n", "line 2: expected two words"),
+        (": s\nw x y\nw x y z\nw x y z\n", "line 2: an analogy needs four words"),
         ("\n", "no test set is recognised"),
     ],
 )

@@ -43,6 +43,7 @@ def test_a_plain_list(write):
     ("content", "message"),
     [
         ("a\t3\nb\t-1\n", "line 2: expected a word and its count"),
+        ("a\tn/a\nb\t2\nc\t1\n", "line 1: expected a word and its count"),
         ("a\t3\nb\t2\na\t1\n", "line 3: 'a' is listed twice"),
         ("some running text\n", "line 1: .* several tokens"),
         ("\n", "empty"),

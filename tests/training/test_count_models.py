@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -16,10 +18,13 @@ def dense_counts(source, settings):
 
 
 @pytest.mark.parametrize("model", ["glove", "ppmi", "lsa"])
-def test_each_learns_the_same_on_any_threads_and_memory(topics, monkeypatch, model):
+def test_each_learns_the_same_on_any_threads_and_memory(topics, write, monkeypatch, model):
+    # GloVe learns only from cells that occur, so words of different topics must meet sometimes.
+    words = np.random.default_rng(0).permutation(Path(topics).read_text().split())
+    mixed = write(" ".join(words))
     monkeypatch.setattr(matrices, "BAND_CELLS", 9000)
     vectors, *others = (
-        train(TextSource([topics]), Settings(model, dim=24, memory=memory), threads=threads)
+        train(TextSource([topics, mixed]), Settings(model, dim=24, memory=memory), threads=threads)
         for threads, memory in ((1, None), (2, 1 << 20), (5, 1 << 22))
     )
     assert topic_purity(vectors) > 0.95

@@ -136,15 +136,8 @@ def nearest(
     size = len(vectors.words)
     size = size if among is None else min(among, size) if isinstance(among, int) else len(among)
     k, width = min(k, size), min(len(queries), queries.tile_size)
-    row_tiles = tiles(
-        size,
-        max(
-            1,
-            min(
-                max(_SCORES_IN_TILE // width, _FEWEST_ROWS_IN_TILE), _NUMBERS_IN_TILE // vectors.dim
-            ),
-        ),
-    )
+    height = max(_SCORES_IN_TILE // width, _FEWEST_ROWS_IN_TILE)
+    row_tiles = tiles(size, max(1, min(height, _NUMBERS_IN_TILE // vectors.dim)))
 
     def scan(batches: list[slice], share: list[slice]) -> list[_Leaders]:
         leaders = [_Leaders(batch.stop - batch.start, k) for batch in batches]

@@ -14,12 +14,18 @@ _SECTION_HEADING = re.compile("type|section|category|relation", re.IGNORECASE)
 # Every two pairs make a question, so a longer list is no BATS file.
 _MOST_PAIRS = 200
 _LEAST_FITTING_SHARE = 0.9
+_PREAMBLE_LINES = 5
 
 
 def read_analogies(lines: list[str], name: str, certain: bool) -> AnalogySet | None:
     """None if the lines look like something else."""
     titles = {n: match[1] for n, line in enumerate(lines, 1) if (match := _SECTION.fullmatch(line))}
-    lines = ["" if number in titles else line for number, line in enumerate(lines, 1)]
+    # Whatever stands just above the first section's title is no question.
+    preamble = first if (first := min(titles, default=0)) <= _PREAMBLE_LINES else 0
+    numbered = enumerate(lines, 1)
+    lines = [
+        "" if n in titles or n < preamble else line.replace("\xa0", " ") for n, line in numbered
+    ]
     certain = certain or bool(titles)
     headed = find_table(lines, lambda row: len(row) >= 4)
     if headed is not None and (items := _headed_questions(headed, name)):
@@ -30,11 +36,12 @@ def read_analogies(lines: list[str], name: str, certain: bool) -> AnalogySet | N
     )
     if table is None:
         return None
-    # Whatever stands above the first section's title is no question.
-    rows = [(number, row) for number, row in table.rows if number > _preamble(titles)]
-    if not rows or not (
-        certain or sum(len(row) == 4 for _, row in rows) >= _LEAST_FITTING_SHARE * len(rows)
+    rows = list(table.rows)
+    if titles and (
+        skipped := [n for n, line in enumerate(lines[: rows[0][0] - 1], 1) if line.strip(" \t,;")]
     ):
+        raise _not_a_question(name, skipped[0])
+    if not (certain or sum(len(row) == 4 for _, row in rows) >= _LEAST_FITTING_SHARE * len(rows)):
         return None
     items, section, done = [], "", 0
     for number, row in rows:
@@ -45,11 +52,6 @@ def read_analogies(lines: list[str], name: str, certain: bool) -> AnalogySet | N
         items.append(Analogy(row[0], row[1], row[2], (row[3],), section))
         done = number
     return AnalogySet(name, items)
-
-
-def _preamble(titles: dict[int, str]) -> int:
-    first = min(titles, default=0)
-    return first if first <= 5 else 0
 
 
 def _headed_questions(table: Table, name: str) -> list[Analogy]:

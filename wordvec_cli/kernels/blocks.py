@@ -11,7 +11,7 @@ from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
 from wordvec_cli.kernels.compiler import helper, inline, kernel
 from wordvec_cli.kernels.machine import load_word, store_word
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
-from wordvec_cli.kernels.random import U, below, random_bits
+from wordvec_cli.kernels.random import U, advance, below, random_bits
 from wordvec_cli.kernels.simd import prefetch
 from wordvec_cli.kernels.tasks import FIRST_FREE, TASKS, TRAINED, increase, wait_for
 
@@ -53,11 +53,12 @@ def sort_into_blocks(
 @helper
 def _gather_shuffled(source: SortedPairs, block: int, seed: int, rows: Ids, targets: Ids) -> int:
     """Collect a block in random order: a batch that repeats one word would overshoot."""
-    count = 0
+    count, bits = 0, U(seed)
     for shard in range(len(source.offsets)):
         pairs = source.pairs[source.starts[shard] :]
         for pair in range(source.offsets[shard, block], source.offsets[shard, block + 1]):
-            other = U(below(random_bits(seed, count), count + 1))
+            bits = advance(bits)
+            other = U(below(bits, count + 1))
             rows[U(count)], targets[U(count)] = rows[other], targets[other]
             rows[other], targets[other] = pairs[U(pair), 0], pairs[U(pair), 1]
             count += 1

@@ -14,21 +14,23 @@ from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
 from wordvec_cli.kernels.noise import NoiseTables, draw
 from wordvec_cli.kernels.random import U, random_bits
-from wordvec_cli.kernels.simd import LANES, Lanes, Rows, load, store
+from wordvec_cli.kernels.simd import LANES, Lanes, Rows, Tile, load, store
 from wordvec_cli.kernels.tasks import is_stopped
 
 BATCH = 16
 _PADDING = 2 * BATCH
 NEGATIVE_SAMPLING, NCE, SOFTMAX = 0, 1, 2
-# These two sizes fill the registers: 32 of 16 floats with AVX-512, about 128 floats elsewhere.
+# These sizes fill the registers: 32 of 16 floats with AVX-512, about 128 floats elsewhere.
 _SCORED_TOGETHER = LANES // 2
 GROUP = 5
 """Candidates are updated this many at a time."""
+_UPDATES_TWO_VECTORS = LANES == 16
 _example_rows, _group_rows = simd.row_finder(_SCORED_TOGETHER), simd.row_finder(GROUP)
 
-# `Scratch.table` starts with lanes for each example. The other rows have a number for each.
+# `Scratch.table` starts with two vectors for each example. The other rows have a number for each.
 _CARRIED = 0
-_ACTIVE, _TARGET, _CANDIDATES = (BATCH * (LANES + row) for row in range(3))
+_TARGET_OFFSETS = 2 * BATCH
+_ACTIVE, _TARGET, _CANDIDATES = (BATCH * (2 * LANES + row) for row in range(3))
 
 
 class Predictor(NamedTuple):
@@ -53,6 +55,8 @@ class Scratch(NamedTuple):
     candidates: Ids
     """Two lists, so that the next batch's rows can be fetched during this one."""
     table: Floats
+    offsets: Longs
+    """Where the rows and the targets start, for this batch and the next."""
 
 
 def new_scratch(examples: int, candidates: int) -> Scratch:
@@ -63,6 +67,7 @@ def new_scratch(examples: int, candidates: int) -> Scratch:
         targets=aligned_zeros((examples + _PADDING,), np.int32),
         candidates=aligned_zeros((2, padded), np.int32),
         table=aligned_zeros((_CANDIDATES + BATCH * padded,), np.float32),
+        offsets=aligned_zeros((_TARGET_OFFSETS + 2 * BATCH,), np.int64),
     )
 
 
@@ -180,51 +185,157 @@ def _softmax_steps(table: Floats, words: int, rate: float) -> float:
 
 
 @inline
+def _update_later_group(
+    inputs: Floats,
+    outputs: Floats,
+    scratch: Scratch,
+    active: int,
+    group: Rows,
+    first: int,
+    column: int,
+    is_double: bool,
+) -> None:
+    """Move a group of candidates, and carry their pull on the inputs over to the first group.
+
+    With `is_double`, two vectors of columns share each example's addresses and steps.
+    """
+    table, beside = scratch.table, column + LANES * is_double
+    others, moves = load(outputs, group, column), simd.zeros(group)
+    others_beside, moves_beside = load(outputs, group, beside), simd.zeros(group)
+    for example in range(active):
+        row, carried = scratch.offsets[U(example)], _CARRIED + 2 * LANES * example
+        steps = simd.spread(table, _CANDIDATES + BATCH * first + example, BATCH, others)
+        moves += steps * load(inputs, row, column)
+        store(table, carried, 0, simd.add_rows(load(table, carried, 0), steps * others))
+        if is_double:
+            moves_beside += steps * load(inputs, row, beside)
+            pull = simd.add_rows(load(table, carried, LANES), steps * others_beside)
+            store(table, carried, LANES, pull)
+    simd.add_to(outputs, group, column, moves)
+    if is_double:
+        simd.add_to(outputs, group, beside, moves_beside)
+
+
+@inline
+def _update_example(
+    inputs: Floats,
+    outputs: Floats,
+    rows: tuple[int, int, int, int],
+    column: int,
+    step: float,
+    pulls: Tile,
+    kept: Lanes,
+    value: Lanes,
+) -> None:
+    row, target, next_row, next_target = rows
+    simd.prefetch(inputs, next_row, column)
+    simd.prefetch(outputs, next_target, column)
+    wanted = load(outputs, target, column)
+    store(outputs, target, column, value * step + wanted)
+    store(inputs, row, column, simd.add_rows(wanted * step + kept, pulls))
+
+
+@inline
+def _update_first_group(
+    inputs: Floats,
+    outputs: Floats,
+    scratch: Scratch,
+    active: int,
+    group: Rows,
+    retained: float,
+    carries: bool,
+    column: int,
+    is_double: bool,
+) -> None:
+    """Move the first group, the targets and the inputs, and fetch the next batch's rows."""
+    table, offsets, beside = scratch.table, scratch.offsets, column + LANES * is_double
+    others, moves = load(outputs, group, column), simd.zeros(group)
+    others_beside, moves_beside = load(outputs, group, beside), simd.zeros(group)
+    for example in range(active):
+        row, target = offsets[U(example)], offsets[U(_TARGET_OFFSETS + example)]
+        rows = (
+            row,
+            target,
+            offsets[U(BATCH + example)],
+            offsets[U(_TARGET_OFFSETS + BATCH + example)],
+        )
+        step = table[U(_TARGET + example)]
+        steps = simd.spread(table, _CANDIDATES + example, BATCH, others)
+        value, value_beside = load(inputs, row, column), load(inputs, row, beside)
+        kept, kept_beside = value * retained, value_beside * retained
+        if carries:
+            carried = _CARRIED + 2 * LANES * example
+            kept, kept_beside = (
+                kept + load(table, carried, 0),
+                kept_beside + load(table, carried, LANES),
+            )
+            store(table, carried, 0, 0.0)
+            store(table, carried, LANES, 0.0)
+        moves += steps * value
+        _update_example(inputs, outputs, rows, column, step, steps * others, kept, value)
+        if is_double:
+            moves_beside += steps * value_beside
+            _update_example(
+                inputs,
+                outputs,
+                rows,
+                beside,
+                step,
+                steps * others_beside,
+                kept_beside,
+                value_beside,
+            )
+    simd.add_to(outputs, group, column, moves)
+    if is_double:
+        simd.add_to(outputs, group, beside, moves_beside)
+
+
+@inline
+def _update_columns(
+    inputs: Floats,
+    outputs: Floats,
+    scratch: Scratch,
+    active: int,
+    lists: tuple[Ids, Ids, int],
+    retained: float,
+    column: int,
+    is_double: bool,
+) -> None:
+    (candidates, coming, size), width = lists, inputs.shape[1]
+    # The inputs must not move before every group has used them, so the first group comes last.
+    for first in range((size - 1) // GROUP * GROUP, -1, -GROUP):
+        next_group, group = _group_rows(coming, first, width), _group_rows(candidates, first, width)
+        simd.prefetch(outputs, next_group, column)
+        if is_double:
+            simd.prefetch(outputs, next_group, column + LANES)
+        if first:
+            _update_later_group(inputs, outputs, scratch, active, group, first, column, is_double)
+        else:
+            _update_first_group(
+                inputs, outputs, scratch, active, group, retained, size > GROUP, column, is_double
+            )
+
+
+@inline
 def _update(
     inputs: Floats,
     outputs: Floats,
     scratch: Scratch,
     at: int,
     active: int,
-    candidates: Ids,
-    coming: Ids,
-    size: int,
+    lists: tuple[Ids, Ids, int],
     retained: float,
 ) -> None:
-    """Take the table's steps, and meanwhile fetch the next batch's rows, a little at a time."""
-    width, table = inputs.shape[1], scratch.table
-    rows, targets = scratch.rows[at:], scratch.targets[at:]
-    for column in range(0, width, LANES):
-        # The inputs must not move before the first group, which comes last, has used them.
-        for first in range(GROUP, size, GROUP):
-            simd.prefetch(outputs, _group_rows(coming, first, width), column)
-            group = _group_rows(candidates, first, width)
-            others, moves = load(outputs, group, column), simd.zeros(group)
-            for example in range(active):
-                steps = simd.spread(table, _CANDIDATES + BATCH * first + example, BATCH, others)
-                moves += steps * load(inputs, rows[U(example)] * width, column)
-                carried = load(table, _CARRIED, LANES * example)
-                store(table, _CARRIED, LANES * example, simd.add_rows(carried, steps * others))
-            simd.add_to(outputs, group, column, moves)
-
-        simd.prefetch(outputs, _group_rows(coming, 0, width), column)
-        group = _group_rows(candidates, 0, width)
-        others, moves = load(outputs, group, column), simd.zeros(group)
-        for example in range(active):
-            simd.prefetch(inputs, rows[U(example + BATCH)] * width, column)
-            simd.prefetch(outputs, targets[U(example + BATCH)] * width, column)
-            row, target = rows[U(example)] * width, targets[U(example)] * width
-            value, wanted = load(inputs, row, column), load(outputs, target, column)
-            step = table[U(_TARGET + example)]
-            steps = simd.spread(table, _CANDIDATES + example, BATCH, others)
-            store(outputs, target, column, value * step + wanted)
-            moves += steps * value
-            moved = wanted * step + value * retained
-            if size > GROUP:
-                moved += load(table, _CARRIED, LANES * example)
-                store(table, _CARRIED, LANES * example, 0.0)
-            store(inputs, row, column, simd.add_rows(moved, steps * others))
-        simd.add_to(outputs, group, column, moves)
+    """Take the table's steps. `lists` holds the candidates, the next ones, and their number."""
+    width = inputs.shape[1]
+    for example in range(2 * BATCH):
+        scratch.offsets[example] = scratch.rows[U(at + example)] * width
+        scratch.offsets[_TARGET_OFFSETS + example] = scratch.targets[U(at + example)] * width
+    doubled = width - width % (2 * LANES) if _UPDATES_TWO_VECTORS else 0
+    for column in range(0, doubled, 2 * LANES):
+        _update_columns(inputs, outputs, scratch, active, lists, retained, column, True)
+    for column in range(doubled, width, LANES):
+        _update_columns(inputs, outputs, scratch, active, lists, retained, column, False)
 
 
 @helper
@@ -274,7 +385,7 @@ def train_examples(
             loss += _softmax_steps(table, size, rate)
         else:
             loss += _logistic_steps(predictor, scratch, at, candidates[:size], part, rate)
-        _update(inputs, outputs, scratch, at, active, candidates, coming, size, retained)
+        _update(inputs, outputs, scratch, at, active, (candidates, coming, size), retained)
         candidates, coming = coming, candidates
         if is_stopped(counters):
             break

@@ -19,6 +19,12 @@ def random_bits(seed: int, position: int) -> np.uint64:
 
 
 @inline
+def advance(bits: np.uint64) -> np.uint64:
+    """A linear congruential step: cheaper, for a sequence of which only the high half is used."""
+    return bits * U(6364136223846793005) + U(1442695040888963407)
+
+
+@inline
 def below(bits: np.uint64, bound: int) -> int:
     """An integer under `bound`, from the high half of `bits`."""
     return np.int64(((bits >> U(32)) * U(bound)) >> U(32))

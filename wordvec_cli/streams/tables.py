@@ -18,6 +18,7 @@ _TITLE_LINES = 10
 _OPEN_TSV_CELL = re.compile(r'(^|\t)"([^"]|"")*+$')
 _CLOSED_CELL = re.compile(r'([^"\t]|"")*+"\t')
 _NUMBER = re.compile(r"[-+]?([0-9]{1,18}([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+_FAILED_NUMBER = re.compile(r"(nan|-?inf(inity)?|n/?a|null|none|[-?]|#.+[!?A])$|[^a-z]?\d", re.I)
 _SPACED_CELL = re.compile(r"[^ \t]+")
 
 
@@ -134,9 +135,26 @@ def find_table(
     first = fitting.index(True)
     if 2 * sum(fitting) < len(fitting) - min(first, _TITLE_LINES):
         return None
-    has_header = first > 0 and len(sample[first - 1][0]) >= len(sample[first][0])
-    return Table(
-        separator,
-        sample[first - 1][0] if has_header else None,
-        islice(rows(separator), first, None),
-    )
+    cells = [row for row, _ in sample]
+    start, header = _find_header(cells[:first], cells[first], separator)
+    return Table(separator, header, islice(rows(separator), start, None))
+
+
+def _find_header(
+    above: list[list[str]], record: list[str], separator: str
+) -> tuple[int, list[str] | None]:
+    """Where the data starts, and the header. A damaged first row counts as data."""
+    wide = [
+        i for i, row in enumerate(above) if len(row) >= len(record) and not row[0].startswith("#")
+    ]
+    # Cut at spaces any title may be wide enough, so there only the last row can be the header.
+    wide = [i for i in wide if i == len(above) - 1] if separator == SPACES else wide
+    if not wide:
+        return len(above), None
+    header = above[wide[0]]
+    if any(
+        is_number(cell) and _FAILED_NUMBER.match(top)
+        for top, cell in zip(header, record, strict=False)
+    ):
+        return wide[0], None
+    return wide[0] + 1, header

@@ -148,6 +148,8 @@ def _without_dressing(blocks: Iterable[Block]) -> Iterator[Block]:
 def _layout(data: bytes) -> tuple[str, int]:
     """The separator, and the number of lines above the first pair."""
     lines = [line.decode() for line in data.split(b"\n", _SAMPLE_LINES)[:-1]]
+    if all(line.count("\t") == 1 for line in lines if line):
+        return "\t", 0
     counted = find_table(lines, lambda row: len(row) == 3 and is_number(row[2]), quoted_tsv=False)
     table = counted or find_table(lines, lambda row: len(row) == 2, quoted_tsv=False)
     if table is None:
