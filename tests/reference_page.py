@@ -2,11 +2,11 @@
 
 import typer
 
-from wordvec_cli.cli.app import app
+from wordvec_cli.cli.app import make_app
 
 
 def reference_page():
-    root = typer.main.get_command(app)
+    root = typer.main.get_command(make_app())
     parent = typer.Context(root, info_name="wv", terminal_width=100, **root.context_settings)
     sections = ["# Commands\n\n`make docs` writes this page from `wv COMMAND --help`.\n"]
     for name, command in root.commands.items():

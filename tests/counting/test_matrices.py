@@ -104,7 +104,7 @@ def test_any_counted_pairs(count, monkeypatch, rows, separator):
     [
         "a\tx\n\na\tx\nb y\n",
         "word,context\r\na,x\r\n,\r\na,x\r\nb,y",
-        'My data\nuser;item;n\n"a";x;2\nb;y;1\n',
+        'My data\nuser;item;n\n"a";x;2,0\nb;y;1\n',
     ],
 )
 def test_pairs_as_people_save_them(count, text):

@@ -79,6 +79,7 @@ def test_any_decimal_is_read_as_python_reads_it(write, value, style):
         "\ufeff2 2\r\n\r\na 0.5 -1\r\né +200. 0.25\r\n\r\n",
         'My vectors\nword,x,y\na,0.5,-1\n,,\n"é",200,0.25\n',
         ",0,1\na,0.5,-1\né,200,0.25\n",
+        "word,x,y\r a ,0.5,-1\ré,200,0.25\r",
         "word;x;y\na;0,5;-1\né;200;0,25\n",
         "a\t0.5\t-1\né\t200\t0.25\n",
         "a 0.5 -1\né 200 0.25\na 9 9\n",
@@ -87,7 +88,7 @@ def test_any_decimal_is_read_as_python_reads_it(write, value, style):
         gzip.compress(binary(CLEAN)),
         zipped(README="hello", v="a 0.5 -1\né 200 0.25\n"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_files_as_tools_and_people_write_them(write, data):
     assert content(write(data)) == CLEAN
@@ -116,6 +117,7 @@ def test_a_plain_matrix_takes_labels_or_numbers(write):
         ("a 1 2 3\nb 1 2\nc 1 2 3\n", "line 2: 2 numbers where 3"),
         ("a 1 2 3\nb 1 2 3 4\nc 1 2 3\n", "line 2: 4 numbers where 3"),
         ("a 1 2\nb 1 2 3\nc 1 2 3\n", "line 1: 2 numbers where 3"),
+        ("word,x,y\na,0.5,(1)\nb,1,2\nc,1,2\n", "line 2: .* is not a finite number"),
         ("a 1 2\nb nan 2\n", "line 2: 'nan' is not a finite number"),
         ("a 1 2\nb 1e39 2\n", "line 2: '1e39'"),
         ("999999999999 2\na 1 2\n", "promises 999,999,999,999 rows, but the file has 1"),
@@ -131,7 +133,7 @@ def test_a_plain_matrix_takes_labels_or_numbers(write):
         ("just some words\nin a corpus\n", "wv train"),
         ("the\t9\ncat\t2\n", "not vectors"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_errors_name_the_place_and_cause(write, data, message):
     with pytest.raises(WvError, match=message):

@@ -1,45 +1,40 @@
 """Registers the commands."""
 
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from wordvec_cli.cli.commands.analogy import analogy
-from wordvec_cli.cli.commands.convert import convert
-from wordvec_cli.cli.commands.cooc import cooc
-from wordvec_cli.cli.commands.embed import embed
-from wordvec_cli.cli.commands.evaluate import evaluate
-from wordvec_cli.cli.commands.info import info
-from wordvec_cli.cli.commands.merge import merge
-from wordvec_cli.cli.commands.neighbors import neighbors
-from wordvec_cli.cli.commands.pairs import pairs
-from wordvec_cli.cli.commands.similarity import similarity
-from wordvec_cli.cli.commands.tokenize import tokenize
-from wordvec_cli.cli.commands.train import train
-from wordvec_cli.cli.commands.vocab import vocab
-
-app = typer.Typer(
-    context_settings={"help_option_names": ["-h", "--help"]},
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+_COMMANDS = (
+    "tokenize",
+    "vocab",
+    "pairs",
+    "cooc",
+    "merge",
+    "train",
+    "analogy",
+    "neighbors",
+    "similarity",
+    "embed",
+    "eval",
+    "convert",
+    "info",
 )
 
-for command in (
-    tokenize,
-    vocab,
-    pairs,
-    cooc,
-    merge,
-    train,
-    analogy,
-    neighbors,
-    similarity,
-    embed,
-    convert,
-    info,
-):
-    app.command()(command)
-app.command("eval")(evaluate)
+
+def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the named command, if there is one: building them all would slow a query."""
+    app = typer.Typer(
+        context_settings={"help_option_names": ["-h", "--help"]},
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(wv)
+    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
+        function = "evaluate" if name == "eval" else name
+        app.command(name)(getattr(import_module(f"wordvec_cli.cli.commands.{function}"), function))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -50,7 +45,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def wv(
     version: Annotated[
         bool,

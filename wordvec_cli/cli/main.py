@@ -39,12 +39,13 @@ def _unwind(number: int, _: FrameType | None) -> None:
 def _run() -> int:
     import typer
 
-    from wordvec_cli.cli.app import app
+    from wordvec_cli.cli.app import make_app
     from wordvec_cli.cli.messages import report_error
     from wordvec_cli.errors import ReaderLeft, UsageError, WvError
 
     try:
-        return int(app(sys.argv[1:] or ["--help"], prog_name="wv", standalone_mode=False) or 0)
+        arguments = sys.argv[1:] or ["--help"]
+        return int(make_app(arguments)(arguments, prog_name="wv", standalone_mode=False) or 0)
     except ReaderLeft:
         return 0
     except typer.Abort:

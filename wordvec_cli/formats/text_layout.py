@@ -37,11 +37,17 @@ class Layout:
     repeats_keys: bool
 
 
+def line_end(source: Input) -> bytes:
+    """Old Macs end lines with CR alone. Elsewhere a CR may be part of a key."""
+    sample = source.peek(_SAMPLE_BYTES)
+    return b"\r" if b"\r" in sample and b"\n" not in sample else b"\n"
+
+
 def first_lines(source: Input) -> list[bytes]:
     size = _SAMPLE_BYTES
     while len(sample := source.peek(size)) == size < _LONGEST_LINE and sample.count(b"\n") < 3:
         size *= 4
-    lines = sample.removeprefix(codecs.BOM_UTF8).split(b"\n")
+    lines = sample.removeprefix(codecs.BOM_UTF8).split(line_end(source))
     return (lines[:-1] if len(sample) == size else lines)[:_SAMPLE_LINES]
 
 
@@ -66,8 +72,14 @@ def find_layout(lines: list[bytes]) -> Layout | None:
             break
 
     dim = Counter(widths[-_SAMPLE_LINES // 2 :]).most_common(1)[0][0] or max(widths)
-    # A first row that is too short is an error to report, and only one with no numbers a title.
-    first = next((i for i, width in enumerate(widths) if width > 1 or width == dim), 0)
+    # A damaged first row is an error to report. Only a line with no fraction in it is a title.
+    is_row = [
+        width > 1
+        or width == dim
+        or any(b"." in cell and is_number(cell) for cell in line.split(separator))
+        for (_, line), width in zip(filled, widths, strict=True)
+    ]
+    first = is_row.index(True) if any(is_row) else 0
     if not dim or first > _TITLE_LINES or 2 * widths.count(dim) < len(widths) - first:
         return None
     rows = [trimmed(line, separator).split(separator) for _, line in filled[first:]]

@@ -15,7 +15,14 @@ from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.foreign import keyed_vectors, labelled_vectors
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.text_layout import Layout, find_layout, first_lines, is_number, trimmed
+from wordvec_cli.formats.text_layout import (
+    Layout,
+    find_layout,
+    first_lines,
+    is_number,
+    line_end,
+    trimmed,
+)
 from wordvec_cli.kernels.numbers import parse_rows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.inputs import Input
@@ -59,9 +66,9 @@ def read_text(source: Input, labels: Labels, threads: int | None = None) -> Vect
 def _pieces(source: Input, skipped: int) -> Iterator[_Piece]:
     if source.peek(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8:
         source.read(len(codecs.BOM_UTF8))
-    line, rest = 1, b""
+    line, rest, ending = 1, b"", line_end(source)
     with progress.task("reading", source.stored_size, "bytes") as task:
-        while data := source.read(BLOCK_BYTES) or (rest and b"\n"):
+        while data := source.read(BLOCK_BYTES).replace(ending, b"\n") or (rest and b"\n"):
             cut = data.rfind(b"\n") + 1
             whole, rest = (
                 (b"".join((rest, memoryview(data)[:cut])), data[cut:])
@@ -78,6 +85,11 @@ def _pieces(source: Input, skipped: int) -> Iterator[_Piece]:
             yield _Piece(whole, line, lines)
             line += lines
             task.reach(source.position)
+
+
+def _unquoted(cell: bytes) -> bytes:
+    cell = cell.strip(b" ")
+    return cell[1:-1].replace(b'""', b'"') if cell[:1] == cell[1:][-1:] == b'"' else cell
 
 
 class _Parser:
@@ -113,10 +125,7 @@ class _Parser:
         if not is_row.all():
             keys, rows = list(compress(keys, is_row)), rows[is_row]
         if layout.separator in b",;":
-            keys = [
-                key[1:-1].replace(b'""', b'"') if key[:1] == key[1:][-1:] == b'"' else key
-                for key in keys
-            ]
+            keys = list(map(_unquoted, keys))
         return keys, rows
 
     def _unusual(self, line: bytes, number: int) -> tuple[bytes, list[float]] | None:

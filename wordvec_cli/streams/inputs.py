@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, BinaryIO, Self
 
+from xopen import xopen
+
 from wordvec_cli import progress
 from wordvec_cli.errors import WvError
 
@@ -154,8 +156,6 @@ def open_ahead(path: PathLike) -> Iterator[OpenedPath]:
 
 @contextmanager
 def open_input(path: PathLike) -> Iterator[Input]:
-    from xopen import xopen
-
     if isinstance(path, OpenedPath):
         yield path.input
         return

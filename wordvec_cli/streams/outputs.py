@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import BinaryIO, Literal
 
+from xopen import xopen
+
 from wordvec_cli import progress
 from wordvec_cli.errors import ReaderLeft, UsageError, WvError
 from wordvec_cli.progress import byte_size
@@ -152,7 +154,5 @@ def _replacing(path: str) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _compressing(stream: BinaryIO, path: str) -> Iterator[BinaryIO]:
-    from xopen import xopen
-
     with _closed_quietly(xopen(stream, "wb", threads=0, format=path.rpartition(".")[2])) as packed:
         yield packed

@@ -22,6 +22,7 @@ from wordvec_cli.text.source import TextSource
 
 _SAMPLE_LINES = 200
 _HEADING = re.compile(r"(word|context|source|target|user|item|row|col(umn)?)[ _]?(id|\d)?", re.I)
+_DECIMAL_COMMA = re.compile(rb"(;[^;\n]*;[0-9]+),")
 _LARGEST_COUNT = 2.0**53
 
 
@@ -137,6 +138,8 @@ def _without_dressing(blocks: Iterable[Block]) -> Iterator[Block]:
             if data.split(b"\n", skipped)[:skipped] != [b""] * skipped:
                 progress.note(f"{block.file}: the pairs start at line {skipped + 1}")
                 data = b"\n" * skipped + data.split(b"\n", skipped)[-1]
+        if separator == ";":
+            data = _DECIMAL_COMMA.sub(rb"\1.", data)
         if separator in ",;|" and b'"' not in data:
             data = data.replace(separator.encode(), b"\t")
         elif separator in ",;|":

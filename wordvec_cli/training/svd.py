@@ -11,7 +11,7 @@ from wordvec_cli.kernels.sparse import multiply_rows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.model import check_model_fits, initial_rows, padded
 
-_ITERATIONS = 6
+_ITERATIONS = 10
 _FEWEST_EXTRA_DIRECTIONS = 10
 _TILE_CELLS = 1 << 18
 # A direction this much weaker than the strongest, in squares, is float32's rounding.
