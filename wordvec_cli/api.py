@@ -7,41 +7,26 @@ from contextlib import contextmanager
 from typing import Literal
 
 from wordvec_cli.core.arrays import Floats
-from wordvec_cli.core.vectors import Vectors
-from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.core.vectors import Vectors as Vectors
+from wordvec_cli.errors import WvError as WvError
+from wordvec_cli.errors import quoted
 from wordvec_cli.evaluation.reading import read_sets
 from wordvec_cli.evaluation.rules import Rules
-from wordvec_cli.evaluation.scores import Score
+from wordvec_cli.evaluation.scores import Score as Score
 from wordvec_cli.evaluation.scores import evaluate as score_sets
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.formats.names import Format, format_for
 from wordvec_cli.queries import answers
-from wordvec_cli.queries.answers import Neighbor, similarity
-from wordvec_cli.queries.lookup import UnknownWordError, look_up
+from wordvec_cli.queries.answers import Neighbor as Neighbor
+from wordvec_cli.queries.answers import similarity as similarity
+from wordvec_cli.queries.lookup import UnknownWordError as UnknownWordError
+from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.questions import Method, Question
 from wordvec_cli.streams.inputs import Input, OpenedPath, PathLike
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.spelling import Spelling
-from wordvec_cli.training.settings import Settings
-
-__all__ = [
-    "Neighbor",
-    "Score",
-    "Settings",
-    "UnknownWordError",
-    "Vectors",
-    "WvError",
-    "analogy",
-    "embed",
-    "evaluate",
-    "load",
-    "neighbors",
-    "save",
-    "similarity",
-    "train",
-    "vector",
-]
+from wordvec_cli.training.settings import Settings as Settings
 
 Lines = Iterable[str | Sequence[str]]
 """Each line is a string, or a list of its tokens."""

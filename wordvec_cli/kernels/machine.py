@@ -14,26 +14,23 @@ PAIRED_AT_ONCE = 8
 _YIELD = "SwitchToThread" if sys.platform == "win32" else "sched_yield"
 
 
-@intrinsic
-def atomic_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
-    """Add to a 64-bit counter, publishing this thread's earlier writes. Returns the old value."""
+def _atomic(operation: str) -> Any:
+    """Changes a 64-bit counter and gives its old value, publishing the thread's earlier writes."""
 
-    def emit(code: Emitter) -> Any:
-        (address,) = code.addresses(0, 1, _INT64)
-        return code.builder.atomic_rmw("add", address, code.value(2, types.int64), "acq_rel")
+    @intrinsic
+    def change(_: Any, array: Any, index: Any, operand: Any) -> Any:
+        def emit(code: Emitter) -> Any:
+            (address,) = code.addresses(0, 1, _INT64)
+            return code.builder.atomic_rmw(
+                operation, address, code.value(2, types.int64), "acq_rel"
+            )
 
-    return emitting(types.int64(array, index, amount), emit)
+        return emitting(types.int64(array, index, operand), emit)
+
+    return change
 
 
-@intrinsic
-def atomic_max(_: Any, array: Any, index: Any, value: Any) -> Any:
-    """Raise a 64-bit counter to at least `value`. Returns the old value."""
-
-    def emit(code: Emitter) -> Any:
-        (address,) = code.addresses(0, 1, _INT64)
-        return code.builder.atomic_rmw("max", address, code.value(2, types.int64), "acq_rel")
-
-    return emitting(types.int64(array, index, value), emit)
+atomic_add, atomic_max = _atomic("add"), _atomic("max")
 
 
 @intrinsic
