@@ -18,7 +18,7 @@ from wordvec_cli.parallel import Lender, Workers
 from wordvec_cli.text.corpus import Corpus
 
 # Python, its libraries, the vocabulary and the bands in flight.
-_OTHER_BYTES = 450 << 20
+_OTHER_BYTES = 600 << 20
 _BYTES_PER_TOKEN = 8
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 1 << 12, 1 << 30
 

@@ -21,9 +21,8 @@ def _atomic(operation: str) -> Any:
     def change(_: Any, array: Any, index: Any, operand: Any) -> Any:
         def emit(code: Emitter) -> Any:
             (address,) = code.addresses(0, 1, _INT64)
-            return code.builder.atomic_rmw(
-                operation, address, code.value(2, types.int64), "acq_rel"
-            )
+            value = code.value(2, types.int64)
+            return code.builder.atomic_rmw(operation, address, value, "acq_rel")
 
         return emitting(types.int64(array, index, operand), emit)
 
