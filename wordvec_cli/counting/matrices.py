@@ -1,7 +1,6 @@
 """From a text, or a file of pairs, to a matrix of counts."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -72,7 +71,7 @@ def count_matrix(
         else "complete"
         if corpus.is_complete
         else "pruned",
-        tokenizer=None if source.spelling is None else asdict(source.spelling),
+        tokenizer=source.tokenizer_settings,
         provenance=[Step(command="cooc", options=options, input_sha256=corpus.sha256)],
         name=source.name,
     )

@@ -31,13 +31,14 @@ def open_known(path: PathLike) -> Iterator[Found]:
         source = stack.enter_context(open_input(path))
         if not source.peek(1):
             raise WvError(f"{source.name}: the input is empty")
-        if detect(source) == "zip":
+        detected = detect(source)
+        if detected == "zip":
             from wordvec_cli.formats.zip_files import open_member
 
             member = stack.enter_context(open_member(source))
             yield Found("npz", source) if member is None else Found(detect(member), member)
         else:
-            yield Found(detect(source), source)
+            yield Found(detected, source)
 
 
 def read_found(found: Found, labels: Labels, verify: bool) -> Vectors | Matrix:

@@ -80,6 +80,7 @@ class Input:
         self._stream = decompressed
         self.stored_size = _regular_size(os.fstat(stored.fileno()))
         self._is_file = self.stored_size is not None
+        self._is_plain_file = self._is_file and decompressed is stored
         self._delivered = 0
         self._peeked = b""
         self._random_access: BinaryIO | None = None
@@ -97,7 +98,7 @@ class Input:
 
     def whole(self) -> memoryview:
         """All of an input that nothing was read from. A plain file is mapped, and not read."""
-        if self._is_file and self._stream is self._stored and self.peek(1):
+        if self._is_plain_file and self.peek(1):
             return memoryview(mmap.mmap(self._stored.fileno(), 0, access=mmap.ACCESS_READ))
         data = bytearray()
         while piece := self.read(_PIECE_BYTES):
@@ -107,8 +108,7 @@ class Input:
     def seekable(self) -> BinaryIO:
         """The same as a stream with random access, which a zip file needs."""
         if self._random_access is None:
-            is_plain = self._is_file and self._stream is self._stored
-            self._random_access = self._stored if is_plain else io.BytesIO(self.whole())
+            self._random_access = self._stored if self._is_plain_file else io.BytesIO(self.whole())
         self._random_access.seek(0)
         return self._random_access
 

@@ -53,6 +53,11 @@ class TextSource:
         names = [display_name(path) for path in self.paths or self.files]
         return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
 
+    @property
+    def tokenizer_settings(self) -> dict[str, Any] | None:
+        """What vectors and matrices remember of the tokeniser."""
+        return None if self.spelling is None else asdict(self.spelling)
+
     def starting_with(self, first: OpenedPath) -> "TextSource":
         """The same source, after its first file was opened for a look."""
         return replace(self, paths=[first, *self.files[1:]])

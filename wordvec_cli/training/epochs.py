@@ -9,6 +9,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats
+from wordvec_cli.core.vectors import row_norms
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.rounds import Round, Schedule
@@ -40,7 +41,7 @@ class Watcher:
 
 
 def check_finite(settings: Settings, *matrices: Floats) -> None:
-    if not all(np.isfinite(np.einsum("ij,ij->i", rows, rows)).all() for rows in matrices):
+    if not all(np.isfinite(row_norms(rows)).all() for rows in matrices):
         raise _diverged(settings)
 
 

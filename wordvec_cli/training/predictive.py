@@ -1,7 +1,5 @@
 """Skip-gram and CBOW, from a text or a list of pairs."""
 
-from dataclasses import asdict
-
 import numpy as np
 
 from wordvec_cli import progress
@@ -68,7 +66,7 @@ def train_predictive(
     )
     return fitted.vectors(
         settings.emit,
-        None if source.spelling is None else asdict(source.spelling),
+        source.tokenizer_settings,
         [Step(command="train", options=options, input_sha256=corpus.sha256)],
     )
 
