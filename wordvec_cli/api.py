@@ -1,7 +1,6 @@
 """The Python interface. docs/python.md describes it; everything else in the package is private."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal
@@ -9,7 +8,6 @@ from typing import Literal
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import Vectors as Vectors
 from wordvec_cli.errors import WvError as WvError
-from wordvec_cli.errors import quoted
 from wordvec_cli.evaluation.reading import read_sets
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import Score as Score
@@ -22,9 +20,9 @@ from wordvec_cli.queries.answers import similarity as similarity
 from wordvec_cli.queries.lookup import UnknownWordError as UnknownWordError
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.questions import Method, Question
-from wordvec_cli.streams.inputs import Input, OpenedPath, PathLike
+from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.outputs import open_output
-from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.source import TextSource, source_of_lines
 from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.training.settings import Settings as Settings
 
@@ -110,18 +108,5 @@ def _as_source(text: PathLike | Lines, tokenize: bool) -> Iterator[TextSource]:
     if isinstance(text, str | os.PathLike):
         yield TextSource([text], spelling=spelling)
         return
-    with tempfile.TemporaryFile() as file:
-        file.writelines(map(_as_line, text))
-        file.seek(0)
-        yield TextSource(
-            [OpenedPath("the lines", Input("the lines", file, file))], spelling=spelling
-        )
-
-
-def _as_line(line: str | Sequence[str]) -> bytes:
-    if isinstance(line, str):
-        return line.replace("\n", " ").encode() + b"\n"
-    text = " ".join(line).encode()
-    if len(text.split()) != len(line):
-        raise WvError(f"a token cannot be empty or hold white space, as in {quoted(str(line))}")
-    return text + b"\n"
+    with source_of_lines(text, spelling) as source:
+        yield source

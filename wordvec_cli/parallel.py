@@ -50,6 +50,9 @@ class Workers:
         while pending:
             yield pending.popleft().result()
 
+    def start(self, job: Callable[[], Result]) -> Future[Result]:
+        return self._pool.submit(job)
+
     def each(self, function: Callable[[Item], object], items: Iterable[Item]) -> None:
         deque(self.map(function, items), maxlen=0)
 

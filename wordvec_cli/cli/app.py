@@ -8,6 +8,8 @@ import typer
 
 _COMMANDS = (
     "tokenize",
+    "bpe",
+    "phrases",
     "vocab",
     "pairs",
     "cooc",
@@ -18,6 +20,14 @@ _COMMANDS = (
     "similarity",
     "embed",
     "eval",
+    "align",
+    "apply",
+    "translate",
+    "drift",
+    "stability",
+    "reduce",
+    "plot",
+    "senses",
     "convert",
     "info",
 )
@@ -33,7 +43,14 @@ def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
     app.callback()(wv)
     for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
         function = "evaluate" if name == "eval" else name
-        app.command(name)(getattr(import_module(f"wordvec_cli.cli.commands.{function}"), function))
+        module = import_module(f"wordvec_cli.cli.commands.{function}")
+        if subcommands := getattr(module, "SUBCOMMANDS", ()):
+            group = typer.Typer(rich_markup_mode=None)
+            app.add_typer(group, name=name, callback=getattr(module, function))
+            for command in subcommands:
+                group.command()(command)
+        else:
+            app.command(name)(getattr(module, function))
     return app
 
 

@@ -1,6 +1,7 @@
 """What the query commands share: one question in the arguments, or a batch on standard input."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 
 import typer
@@ -12,6 +13,9 @@ from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.queries.questions import Method, Question
 
 if TYPE_CHECKING:
+    from wordvec_cli.alignment.settings import Retrieval
+    from wordvec_cli.alignment.translation import Translator
+    from wordvec_cli.core.arrays import Longs
     from wordvec_cli.core.vectors import Vectors
 
 Prepared = TypeVar("Prepared")
@@ -32,44 +36,47 @@ class Inquiry(Generic[Prepared]):
 
     def __init__(
         self,
-        path: str | None,
-        labels: str | None,
-        question: Question | None,
+        vectors: "Vectors",
+        given: Sequence[Question],
         parse: Callable[[str], Question],
         prepare: Callable[["Vectors", Question], Prepared],
         skip_unknown: bool,
-        among: str | None = None,
     ) -> None:
-        from wordvec_cli.formats.files import load_vectors
+        """With no questions given, they come from standard input."""
         from wordvec_cli.streams.text import read_lines
 
-        self.is_batch = question is None
-        path = options.vectors_path(path)
-        options.inputs(path, labels, among, "-" if self.is_batch else None)
-        self.vectors = load_vectors(path, labels)
+        self.vectors, self.is_batch = vectors, len(given) != 1
         self.questions: list[Question] = []
         self.prepared: list[Prepared] = []
-        self._skip_unknown, self._failures, self._has_failed = skip_unknown, 0, False
-        if question is not None:
-            self.questions, self.prepared = [question], [prepare(self.vectors, question)]
+        self._prepare, self._skip_unknown = prepare, skip_unknown
+        self._failures, self._has_failed = 0, False
+        if not self.is_batch:
+            self._add(given[0])
             return
-        for number, line in enumerate(read_lines("-"), 1):
+        for question in given:
+            with self._reporting(""):
+                self._add(question)
+        for number, line in enumerate(() if given else read_lines("-"), 1):
             if line.strip():
-                try:
-                    question = parse(line)
-                    self.prepared.append(prepare(self.vectors, question))
-                    self.questions.append(question)
-                except WvError as error:
-                    self._report(number, error)
+                with self._reporting(f"standard input, line {number}: "):
+                    self._add(parse(line))
 
-    def _report(self, line: int, error: WvError) -> None:
-        cause = str(error) if self._failures < _MOST_SUGGESTIONS else error.args[0]
-        if self._skip_unknown and not isinstance(error, UsageError):
-            progress.note(f"standard input, line {line}: {cause}")
-        else:
-            self._has_failed = True
-            report_error(f"standard input, line {line}: {cause}")
-        self._failures += 1
+    def _add(self, question: Question) -> None:
+        self.prepared.append(self._prepare(self.vectors, question))
+        self.questions.append(question)
+
+    @contextmanager
+    def _reporting(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except WvError as error:
+            cause = str(error) if self._failures < _MOST_SUGGESTIONS else error.args[0]
+            if self._skip_unknown and not isinstance(error, UsageError):
+                progress.note(place + cause)
+            else:
+                self._has_failed = True
+                report_error(place + cause)
+            self._failures += 1
 
     def show(
         self,
@@ -103,6 +110,41 @@ class Inquiry(Generic[Prepared]):
             raise typer.Exit(1)
 
 
+def open_vectors(
+    path: str | None, labels: str | None, among: str | None, is_batch: bool
+) -> "Vectors":
+    from wordvec_cli.formats.files import load_vectors
+
+    path = options.vectors_path(path)
+    options.inputs(path, labels, among, "-" if is_batch else None)
+    return load_vectors(path, labels)
+
+
+def open_translator(
+    map_path: str | None,
+    source: str,
+    target: str | None,
+    labels: str | None,
+    retrieval: "Retrieval | None",
+    among: str | None,
+    threads: int | None,
+) -> "Translator":
+    from wordvec_cli.alignment.translation import Translator
+    from wordvec_cli.formats.files import load_vectors
+    from wordvec_cli.formats.maps import load_map
+
+    mapping, first = None if map_path is None else load_map(map_path), load_vectors(source, labels)
+    second = first if target is None or target == source else load_vectors(target)
+    return Translator(mapping, first, second, retrieval, _allowed(second, among), threads)
+
+
+def _allowed(vectors: "Vectors", among: str | None) -> "Longs | int | None":
+    from wordvec_cli.queries.lookup import listed_ids
+
+    limit = None if among is None else options.count_or_path(among, "--among")
+    return listed_ids(vectors, limit) if isinstance(limit, str) else limit
+
+
 def show_nearest(
     path: str | None,
     labels: str | None,
@@ -117,11 +159,9 @@ def show_nearest(
     threads: int | None,
 ) -> None:
     from wordvec_cli.queries.answers import answer, resolve
-    from wordvec_cli.queries.lookup import listed_ids
 
-    inquiry = Inquiry(path, labels, question, parse, resolve, skip_unknown, among)
-    pool = inquiry.vectors.contexts() if context else inquiry.vectors
-    limit = None if among is None else options.count_or_path(among, "--among")
-    allowed = listed_ids(pool, limit) if isinstance(limit, str) else limit
+    vectors = open_vectors(path, labels, among, is_batch=question is None)
+    inquiry = Inquiry(vectors, [question] if question else [], parse, resolve, skip_unknown)
+    allowed = _allowed(vectors.contexts() if context else vectors, among)
     answers = answer(inquiry.vectors, inquiry.prepared, k, method, allowed, context, threads)
     inquiry.show(("word", "score"), answers, str, as_json)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -52,9 +52,22 @@ IdColumn = Annotated[str | None, Option(metavar="NAME", help="Label each documen
 Memory = Annotated[
     str | None, Option(metavar="SIZE", help="Count within this, spilling to disk. [default: 1G]")
 ]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS|local", help="Count on a Dask cluster that can read the files."),
+]
 PerFile = Annotated[bool, Option("--per-file", help="Make each file one line.")]
 Tokenize = Annotated[bool, Option("--tokenize", help="Take raw text, as `wv tokenize` does.")]
+TokenizeAsTrained = Annotated[
+    bool, Option("--tokenize", help="Take raw text. [default: if the vectors were trained so]")
+]
 KeepCase = Annotated[bool, Option("--keep-case", help="Tokenise without lowering the case.")]
+Simplified = Annotated[
+    bool, Option("--simplified", help="Tokenise both Chinese scripts into the simplified one.")
+]
+Bpe = Annotated[
+    str | None, Option(metavar="MODEL", help="Take raw text, and cut it into this model's pieces.")
+]
 Vocab = Annotated[
     str | None, Option(metavar="FILE", help="Keep only the words of this vocabulary or list.")
 ]
@@ -74,6 +87,17 @@ VectorsPath = Annotated[
         help="The vectors to use. [default: $WV_VECTORS, or ./vectors.wv]",
     ),
 ]
+VectorsFile = Annotated[str, Argument(metavar="[VECTORS]", help="A file, or - for standard input.")]
+VectorFormat = Annotated[
+    Literal["wv", "word2vec", "word2vec-bin", "glove", "fasttext", "npy", "tsv"] | None,
+    Option(metavar="FORMAT", help="As for `wv convert`. [default: by the name of -o, or wv]"),
+]
+RetrievalRule = Annotated[
+    Literal["csls", "nn", "reranked"] | None,
+    Option(help="[default: reranked if the map has learned that; else csls]"),
+]
+Top = Annotated[int | None, Option(min=1, metavar="N", help="Keep the first N words.")]
+Words = Annotated[str | None, Option(metavar="FILE", help="Keep the words of a list.")]
 RowLabels = Annotated[
     str | None, Option(metavar="FILE", help="The names of the rows, for a file that has none.")
 ]
@@ -91,20 +115,25 @@ def text_source(
     tokenize: bool,
     keep_case: bool,
     id_column: str | None = None,
+    simplified: bool = False,
+    bpe: str | None = None,
 ) -> "TextSource":
     from wordvec_cli.text.source import TextSource
     from wordvec_cli.text.spelling import Spelling
 
-    if keep_case and not tokenize:
-        raise UsageError("--keep-case applies only to --tokenize; tokens keep their case anyway")
-    return TextSource(
-        paths or (),
-        encoding,
-        column,
-        per_file,
-        Spelling(keep_case) if tokenize else None,
-        id_column,
-    )
+    spelling = Spelling(keep_case, simplified) if tokenize else None
+    if keep_case or simplified:
+        option = "--keep-case" if keep_case else "--simplified"
+        if bpe:
+            raise UsageError(f"{option} does not apply to --bpe, whose model has its own spelling")
+        if not tokenize:
+            raise UsageError(f"{option} applies only to --tokenize; tokens stand as they are")
+    if bpe:
+        from wordvec_cli.text.bpe import read_model
+
+        inputs(*(paths or ["-"]), bpe)
+        spelling = Spelling(bpe=read_model(bpe))
+    return TextSource(paths or (), encoding, column, per_file, spelling, id_column)
 
 
 def parse_window(text: str | None) -> Window | None:

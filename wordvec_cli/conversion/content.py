@@ -1,14 +1,12 @@
 """What a file holds, whatever its format."""
 
-from wordvec_cli.core.matrix import Matrix
-from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.counting.settings import Counting
-from wordvec_cli.formats.files import Found, read_found
+from wordvec_cli.formats.files import Content, Found, read_found
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.streams.inputs import OpenedPath, PathLike
 
 
-def read_content(found: Found, path: PathLike, labels: Labels, verify: bool) -> Vectors | Matrix:
+def read_content(found: Found, path: PathLike, labels: Labels, verify: bool) -> Content:
     """`word context count` lines are counted as `wv cooc --pairs` counts them."""
     if found.format != "cell-text":
         return read_found(found, labels, verify)

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from wordvec_cli import progress
 from wordvec_cli.conversion.content import read_content
 from wordvec_cli.conversion.shrinking import shrink
+from wordvec_cli.core.maps import Map, Side
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import Vectors
-from wordvec_cli.errors import UsageError
-from wordvec_cli.formats.files import open_known
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.formats.files import Content, open_known
 from wordvec_cli.formats.labels import Labels, write_labels
 from wordvec_cli.formats.names import Dtype, Format, check_dtype
 from wordvec_cli.formats.writing import write_matrix, write_vectors
-from wordvec_cli.queries.lookup import listed_ids
 from wordvec_cli.streams.inputs import PathLike
-from wordvec_cli.streams.outputs import open_output
+from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Conversion:
     words: PathLike | None = None
     labels: Labels = Labels()  # noqa: RUF009  (it is frozen)
     saved_labels: Labels = Labels()  # noqa: RUF009
+    side: Side | None = None
 
 
 def convert(path: PathLike, output: str | None, job: Conversion) -> None:
@@ -36,11 +38,7 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
         if output in (None, "-"):
             raise UsageError("--to projector makes two files; give -o, or --save-labels")
         saved_rows = f"{os.path.splitext(str(output))[0]}.labels.tsv"
-    targets = [
-        os.path.realpath(target) for target in (output or "-", saved_rows, saved_columns) if target
-    ]
-    if len(set(targets)) < len(targets):
-        raise UsageError("the labels and the numbers would go to the same place")
+    check_distinct_outputs(output or "-", saved_rows, saved_columns)
     sources = [
         source for source in (path, job.words, job.labels.rows, job.labels.columns) if source
     ]
@@ -52,7 +50,8 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
         ]
         destination = stack.enter_context(open_output(output, sources=sources))
         with open_known(path) as found:
-            content = _changed(read_content(found, path, job.labels, verify=True), job)
+            original = read_content(found, path, job.labels, verify=True)
+        content = _changed(original, job)
         is_matrix = isinstance(content, Matrix)
         contexts = content.contexts if isinstance(content, Matrix) else content.context_words
         for words, file in zip(
@@ -62,16 +61,34 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
                 write_labels(words, file, with_counts=is_matrix)
         if isinstance(content, Matrix):
             write_matrix(content, destination, job.to)
+        elif isinstance(original, Map):
+            write_vectors(content, destination, "projector" if job.to == "tsv" else job.to)
+            return
         else:
             write_vectors(content, destination, job.to)
     if saved_rows is None and (job.to in ("npy", "mtx") or (is_matrix and job.to == "glove")):
         progress.note(f"--to {job.to} stores no words; --save-labels FILE writes them")
 
 
-def _changed(content: Vectors | Matrix, job: Conversion) -> Vectors | Matrix:
+def _matrix_of(mapping: Map, job: Conversion) -> Vectors:
+    """One side's matrix, with a row for each of its input's dimensions."""
+    side = mapping.target if job.side == "target" else mapping.source
+    if side is None or len(side.layers) > 1:
+        raise WvError(f"{mapping.name} has no single matrix on that side; `wv apply` can use it")
+    if job.to not in ("npy", "tsv"):
+        raise UsageError("a map's matrix goes to npy or tsv")
+    if side.mean is not None:
+        progress.note("rows are centred before they meet this matrix; `wv apply` does it all")
+    return Vectors(Vocabulary.numbered(side.dim, 0), side.layers[0].matrix, name=mapping.name)
+
+
+def _changed(content: Content, job: Conversion) -> Vectors | Matrix:
+    if isinstance(content, Map):
+        content = _matrix_of(content, job)
+    elif job.side is not None:
+        raise UsageError("--side applies only to a map")
     if isinstance(content, Vectors):
-        kept = None if job.words is None else listed_ids(content, job.words)
-        return shrink(content, kept, job.top, job.dtype)
+        return shrink(content, job.words, job.top, job.dtype)
     if job.words or job.top or job.dtype:
         raise UsageError("--top, --words and --dtype apply to vectors; `wv merge` prunes a matrix")
     return content

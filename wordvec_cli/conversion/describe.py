@@ -3,6 +3,7 @@
 from typing import Any
 
 from wordvec_cli.conversion.content import read_content
+from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import WvError
@@ -11,6 +12,7 @@ from wordvec_cli.formats.files import Found, open_known
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.text_layout import first_lines
 from wordvec_cli.formats.vocab import read_vocabulary
+from wordvec_cli.formats.wv import tokenizer_parts
 from wordvec_cli.streams.inputs import OpenedPath, PathLike
 
 _FORMAT_NAMES = {
@@ -26,6 +28,8 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
         if found.format == "other":
             return _vocabulary_facts(found, path)
         content = read_content(found, path, labels, verify)
+    if isinstance(content, Map):
+        return _map_facts(content, verify)
     is_own = found.format == "container"
     kind = "vectors" if isinstance(content, Vectors) else "matrix"
     facts = {
@@ -39,7 +43,7 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
             else _matrix_facts(content, verify)
         ),
         "tokens": int(content.words.counts.sum()) or None,
-        "tokenizer": content.tokenizer,
+        "tokenizer": tokenizer_parts(content.tokenizer)[0],
         "verified": verify or None,
         "provenance": content.provenance if is_own else None,
     }
@@ -53,7 +57,8 @@ def _vector_facts(vectors: Vectors) -> dict[str, Any]:
         "dtype": vectors.matrix.dtype.name,
         "contexts": len(vectors.context_words or vectors.words) if has_contexts else None,
         "subwords": subwords and f"{subwords.shortest}-{subwords.longest}",
-        "buckets": subwords and len(subwords.matrix),
+        "buckets": subwords and subwords.buckets,
+        "senses": None if vectors.senses is None else len(vectors.senses),
         "space": vectors.space,
     }
 
@@ -66,6 +71,25 @@ def _matrix_facts(matrix: Matrix, verify: bool) -> dict[str, Any]:
         **matrix.counting,
         "vocabulary": matrix.vocabulary,
     }
+
+
+def _map_facts(mapping: Map, verify: bool) -> dict[str, Any]:
+    target = mapping.target
+    facts = {
+        "kind": "map",
+        "format": "wv",
+        "version": VERSIONS["map"],
+        "source_dim": mapping.source.dim,
+        "source_space": mapping.source.space,
+        "target_dim": target and target.dim,
+        "target_space": target and target.space,
+        "dim": mapping.source.layers[-1].matrix.shape[1],
+        "space": mapping.space,
+        **mapping.quality,
+        "verified": verify or None,
+        "provenance": mapping.provenance,
+    }
+    return {name: value for name, value in facts.items() if value is not None}
 
 
 def _vocabulary_facts(found: Found, path: PathLike) -> dict[str, Any]:

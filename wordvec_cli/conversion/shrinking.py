@@ -7,19 +7,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.vectors import Vectors
-from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign import row_blocks
 from wordvec_cli.formats.names import Dtype
 from wordvec_cli.provenance import Step
+from wordvec_cli.queries.lookup import listed_ids
+from wordvec_cli.streams.inputs import PathLike
 
 _INT8_MAX = 127
 
 
-def shrink(vectors: Vectors, kept: Longs | None, top: int | None, dtype: Dtype | None) -> Vectors:
-    """Keep the first `top` of the rows `kept`, as `dtype`."""
+def shrink(
+    vectors: Vectors, words: PathLike | None, top: int | None, dtype: Dtype | None = None
+) -> Vectors:
+    """Keep the first `top` of the words that a file lists, as `dtype`."""
+    kept = None if words is None else listed_ids(vectors, words)
     options: dict[str, Any] = {
         name: value for name, value in {"top": top, "dtype": dtype}.items() if value
     }
@@ -27,18 +32,17 @@ def shrink(vectors: Vectors, kept: Longs | None, top: int | None, dtype: Dtype |
         options["words"] = hashlib.sha256(kept.tobytes()).hexdigest()
     if not options:
         return vectors
-    digest = hashlib.sha256(vectors.words.spelling.data)
-    digest.update(np.ascontiguousarray(vectors.norms).data)
-    steps = [
-        *vectors.provenance,
-        Step(command="convert", options=options, input_sha256=digest.hexdigest()),
-    ]
+    step = Step(command="convert", options=options, input_sha256=vectors.fingerprint())
+    steps = [*vectors.provenance, step]
     if kept is not None or top is not None:
         vectors = _subset(vectors, (np.arange(len(vectors.words)) if kept is None else kept)[:top])
     return replace(vectors if dtype is None else _stored_as(vectors, dtype), provenance=steps)
 
 
 def _subset(vectors: Vectors, ids: Longs) -> Vectors:
+    if vectors.senses is not None and len(ids) < len(vectors.words):
+        progress.note("a subset keeps senses only as rows, which `wv senses` cannot use")
+        vectors = replace(vectors, senses=None)
     fields = ["matrix", "scales", "stored_norms"]
     if vectors.context_words is None:
         fields += ["context_matrix", "context_scales"]
@@ -53,10 +57,9 @@ def _stored_as(vectors: Vectors, dtype: Dtype) -> Vectors:
         matrix, scales = _cast(vectors.contexts(), dtype)
         result = replace(result, context_matrix=matrix, context_scales=scales)
     if (subwords := vectors.subwords) is not None:
-        table = Vectors(
-            Vocabulary.numbered(len(subwords.matrix), 0), subwords.matrix, name=vectors.name
+        matrix = _as_floats(
+            subwords.matrix, "float32" if dtype == "float32" else "float16", vectors.name
         )
-        matrix, _ = _cast(table, "float32" if dtype == "float32" else "float16")
         result = replace(result, subwords=replace(subwords, matrix=matrix))
     return result
 
@@ -66,11 +69,15 @@ def _cast(vectors: Vectors, dtype: Dtype) -> tuple[NDArray[Any], Floats | None]:
     matrix = np.empty(vectors.matrix.shape, dtype)
     scales = np.empty(len(matrix), np.float32) if dtype == "int8" else None
     for span, rows in row_blocks(vectors):
-        largest = np.abs(rows).max(axis=1)
-        if scales is not None:
-            scales[span] = largest / _INT8_MAX
-            rows = np.rint(rows / np.where(scales[span] > 0, scales[span], 1)[:, None])
-        elif dtype == "float16" and largest.max() > np.finfo(np.float16).max:
-            raise WvError(f"{vectors.name}: {largest.max():g} is too large for float16; use int8")
-        matrix[span] = rows
+        if scales is None:
+            matrix[span] = _as_floats(rows, dtype, vectors.name)
+        else:
+            scales[span] = np.abs(rows).max(axis=1) / _INT8_MAX
+            matrix[span] = np.rint(rows / np.where(scales[span] > 0, scales[span], 1)[:, None])
     return matrix, scales
+
+
+def _as_floats(rows: NDArray[Any], dtype: Dtype, name: str) -> NDArray[Any]:
+    if (largest := max(rows.max(), -rows.min())) > np.finfo(dtype).max:
+        raise WvError(f"{name}: {largest:g} is too large for {dtype}; use int8")
+    return rows.astype(dtype)

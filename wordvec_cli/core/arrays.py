@@ -1,6 +1,7 @@
 """Array types, and allocation for the large arrays that kernels walk at random."""
 
 import math
+import mmap
 import os
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
 _CACHE_LINE = 64
+_MAPPED_AROUND = 2 << 20
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
@@ -26,6 +28,19 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def forget_pages(piece: NDArray[Any]) -> None:
+    """Let go of a piece of a mapped file, whose pages would count as the process's memory."""
+    owner: Any = piece
+    while isinstance(owner, np.ndarray | memoryview):
+        owner = owner.obj if isinstance(owner, memoryview) else owner.base
+    is_droppable = hasattr(mmap, "MADV_DONTNEED") and not piece.flags.writeable
+    if isinstance(owner, mmap.mmap) and is_droppable and piece.size and piece.flags.c_contiguous:
+        start = piece.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
+        # The system maps the pages around one that is read, some of which were let go before.
+        first = max(0, start - _MAPPED_AROUND) // mmap.PAGESIZE * mmap.PAGESIZE
+        owner.madvise(mmap.MADV_DONTNEED, first, start + piece.nbytes - first)
 
 
 def check_memory(needed: int, what: str, remedy: str) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
 from wordvec_cli.core.tiles import tile_workers, tiles
 from wordvec_cli.core.vectors import Vectors
 
@@ -39,7 +39,9 @@ class Queries(Protocol):
 
     def __len__(self) -> int: ...
 
-    def score(self, queries: slice, rows: Floats, inverse_norms: Floats) -> TileScores: ...
+    def score(
+        self, queries: slice, rows: Floats, inverse_norms: Floats, ids: Longs
+    ) -> TileScores: ...
 
 
 def cosmul_terms(cosines: Floats) -> Floats:
@@ -47,7 +49,7 @@ def cosmul_terms(cosines: Floats) -> Floats:
     return np.maximum(cosines * np.float32(0.5) + np.float32(0.5), np.float32(_COSMUL_FLOOR))
 
 
-def _cosines(directions: Floats, rows: Floats, inverse_norms: Floats) -> Floats:
+def scaled_products(directions: Floats, rows: Floats, inverse_norms: Floats) -> Floats:
     # Scale whichever is smaller, the rows or their scores.
     if len(directions) > rows.shape[1]:
         return (rows * inverse_norms[:, None]) @ directions.T
@@ -65,8 +67,8 @@ class Cosine:
     def __len__(self) -> int:
         return len(self.directions)
 
-    def score(self, queries: slice, rows: Floats, inverse_norms: Floats) -> TileScores:
-        return TileScores.of(_cosines(self.directions[queries], rows, inverse_norms))
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats, ids: Longs) -> TileScores:
+        return TileScores.of(scaled_products(self.directions[queries], rows, inverse_norms))
 
 
 @dataclass(frozen=True)
@@ -78,10 +80,16 @@ class CosMul:
     def __len__(self) -> int:
         return len(self.terms)
 
-    def score(self, queries: slice, rows: Floats, inverse_norms: Floats) -> TileScores:
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats, ids: Longs) -> TileScores:
         words = self.terms[queries].swapaxes(0, 1)
-        a, b, c = (cosmul_terms(_cosines(word, rows, inverse_norms)) for word in words)
+        a, b, c = (cosmul_terms(scaled_products(word, rows, inverse_norms)) for word in words)
         return TileScores.of(np.divide(a * c, b))
+
+
+def shared_share(first: Ids | Longs, second: Ids | Longs) -> Doubles:
+    """For each row of two lists of neighbours, the share of the first that the second has too."""
+    both = np.sort(np.hstack([first, second]), axis=1)
+    return np.count_nonzero(both[:, 1:] == both[:, :-1], axis=1) / first.shape[1]
 
 
 class _Leaders:
@@ -149,7 +157,7 @@ def nearest(
                 ids, rows, norms = ids[norms != 0], rows[norms != 0], norms[norms != 0]
             for batch, board in zip(batches, leaders, strict=True) if len(ids) else ():
                 with np.errstate(all="ignore"):
-                    scores = queries.score(batch, rows, np.reciprocal(norms))
+                    scores = queries.score(batch, rows, np.reciprocal(norms), ids)
                 if not (scores.best < np.inf).all():
                     raise vectors.not_finite()
                 board.offer(scores, ids)

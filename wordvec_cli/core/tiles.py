@@ -4,7 +4,7 @@ BLAS sums in another order on each thread count. So it is held to one thread, an
 into fixed tiles that wv's own threads share.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -14,10 +14,16 @@ from wordvec_cli.core.arrays import Doubles, Floats
 from wordvec_cli.parallel import Workers
 
 _TILE_ROWS = 2048
+_TILE_NUMBERS = 1 << 18
 
 
 def tiles(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def row_tiles(rows: int, width: int) -> list[slice]:
+    """Tiles of a matrix that fit in a core's cache."""
+    return tiles(rows, max(1, _TILE_NUMBERS // width))
 
 
 @contextmanager
@@ -26,17 +32,27 @@ def tile_workers(threads: int | None) -> Iterator[Workers]:
         yield workers
 
 
-def gram(rows: Floats, workers: Workers) -> Doubles:
-    """`rows.T @ rows`, in double precision."""
+def cross(left: Floats, right: Floats, workers: Workers) -> Doubles:
+    """`left.T @ right`, in double precision."""
 
-    def square(tile: slice) -> Doubles:
-        piece = rows[tile].astype(np.float64)
-        return piece.T @ piece
+    def multiply(tile: slice) -> Doubles:
+        piece = left[tile].astype(np.float64)
+        return piece.T @ (piece if right is left else right[tile].astype(np.float64))
 
-    total = np.zeros((rows.shape[1],) * 2)
-    for term in workers.map(square, tiles(len(rows), _TILE_ROWS)):
+    total = np.zeros((left.shape[1], right.shape[1]))
+    for term in workers.map(multiply, tiles(len(left), _TILE_ROWS)):
         total += term
     return total
+
+
+def gram(rows: Floats, workers: Workers) -> Doubles:
+    return cross(rows, rows, workers)
+
+
+def by_tiles(function: Callable[[Floats], Floats], rows: Floats, workers: Workers) -> Floats:
+    """Apply a function that treats each row alone."""
+    spans = tiles(len(rows), _TILE_ROWS) or [slice(0, 0)]
+    return np.concatenate(list(workers.map(lambda span: function(rows[span]), spans)))
 
 
 def multiply_in_place(rows: Floats, square: Doubles, workers: Workers) -> None:

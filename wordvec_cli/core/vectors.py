@@ -1,5 +1,6 @@
 """Word vectors, with the words and the record of how they were made."""
 
+import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -7,20 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.arrays import Floats, Ids, Longs, forget_pages
+from wordvec_cli.core.senses import Senses
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step
 
-LONGEST_NGRAM = 100
 _NUMBERS_AT_ONCE = 1 << 18
+_FINGERPRINTED_ROWS = 64
 _ALL = slice(None)
 
 
 def unit(rows: Floats) -> Floats:
     """Scaled to length one. A vector of zeros stays as it is."""
-    norms = np.sqrt(np.square(rows, dtype=np.float64).sum(axis=-1, keepdims=True))
-    scaled: Floats = (rows / np.where(norms > 0, norms, 1)).astype(np.float32)
+    norms = np.sqrt(np.einsum("...i,...i", rows, rows, dtype=np.float64)).astype(np.float32)
+    scaled: Floats = np.divide(rows, np.where(norms > 0, norms, 1)[..., None], dtype=np.float32)
     return scaled
 
 
@@ -30,6 +32,7 @@ def row_norms(matrix: NDArray[Any]) -> Floats:
     for start in range(0, len(matrix), step):
         rows = matrix[start : start + step].astype(np.float32, copy=False)
         norms[start : start + step] = np.einsum("ij,ij->i", rows, rows)
+        forget_pages(matrix[start : start + step])
     return np.sqrt(norms)
 
 
@@ -40,7 +43,22 @@ class Subwords:
     shortest: int
     longest: int
     matrix: NDArray[Any]
-    """A row for each hash bucket."""
+    buckets: int
+    """How many values the n-grams are hashed to."""
+    index: Ids | None = None
+    """The trained buckets in ascending order, and below them their rows of `matrix`, whose last row
+    stands for all the others. Without an index, `matrix` has a row for each bucket."""
+
+    def find(self, buckets: Ids | Longs) -> Ids | Longs:
+        """The buckets' rows; -1 for each that was never trained."""
+        if self.index is None:
+            return buckets
+        trained, places = self.index
+        found = np.minimum(np.searchsorted(trained, buckets), len(trained) - 1)
+        return np.where(trained[found] == buckets, places[found], -1)
+
+    def rows(self, buckets: Ids | Longs) -> Floats:
+        return self.matrix[self.find(buckets)].astype(np.float32, copy=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +76,7 @@ class Vectors:
     """For int8, what each row is multiplied by."""
     context_scales: Floats | None = None
     subwords: Subwords | None = None
+    senses: Senses | None = None
     space: str | None = None
     """Equal for two sets of vectors only if they can be compared with each other."""
     tokenizer: dict[str, Any] | None = None
@@ -72,6 +91,11 @@ class Vectors:
     @property
     def dim(self) -> int:
         return int(self.matrix.shape[1])
+
+    @property
+    def bpe(self) -> bytes | None:
+        """The SentencePiece model whose pieces the words are, if they are."""
+        return (self.tokenizer or {}).get("bpe")
 
     @cached_property
     def norms(self) -> Floats:
@@ -89,6 +113,13 @@ class Vectors:
             raise self.not_finite()
         return rows
 
+    def fingerprint(self) -> str:
+        """A hash of the words, of every vector's length and of some of the vectors."""
+        digest = hashlib.sha256(self.words.spelling.data)
+        digest.update(np.ascontiguousarray(self.norms).data)
+        digest.update(self.rows(slice(_FINGERPRINTED_ROWS)).tobytes())
+        return digest.hexdigest()
+
     def contexts(self) -> "Vectors":
         """The context vectors, as vectors in their own right."""
         if self.context_matrix is None:
@@ -99,6 +130,11 @@ class Vectors:
             scales=self.context_scales,
             name=self.name,
         )
+
+    def sense_table(self) -> Senses:
+        if self.senses is None:
+            raise WvError(f"{self.name} holds no senses; `wv senses induce` finds them")
+        return self.senses
 
     def not_finite(self) -> WvError:
         return WvError(f"{self.name}: the file is corrupt: it holds NaN or infinity; make it again")

@@ -9,9 +9,11 @@ from typing import Self
 import numpy as np
 
 from wordvec_cli.core.arrays import Bytes, Ids, Longs
+from wordvec_cli.core.ordering import byte_order
 from wordvec_cli.errors import WvError
 
 _SCANS_BEFORE_SORTING = 30
+_TAKEN_AT_ONCE = 1 << 14
 _DICT_ENTRIES_PER_SEARCH = 50
 """How many words go into a dict in the time of one binary search."""
 
@@ -54,7 +56,17 @@ class Vocabulary:
     @classmethod
     def numbered(cls, size: int, first: int) -> Self:
         """For rows that have no names."""
-        return cls.of([b"%d" % n for n in range(first, first + size)], np.zeros(size, np.int64))
+        end, pieces, lengths = first + size, [], [np.zeros(1, np.int64)]
+        for width in range(1, len(str(end)) + 1):
+            low = max(first, 10 ** (width - 1) if width > 1 else 0)
+            numbers = np.arange(low, min(end, 10**width), dtype=np.uint32)
+            digits = np.empty((len(numbers), width), np.uint8)
+            for place in range(width):
+                digits[:, place] = numbers // 10 ** (width - 1 - place) % 10 + ord("0")
+            pieces.append(digits.ravel())
+            lengths.append(np.full(len(numbers), width))
+        offsets = np.cumsum(np.concatenate(lengths))
+        return cls(np.concatenate(pieces), offsets, np.zeros(size, np.int64))
 
     def with_counts(self, counts: Longs) -> Self:
         return type(self)(self.spelling, self.offsets, counts, origin=self._origin)
@@ -62,14 +74,14 @@ class Vocabulary:
     @cached_property
     def index(self) -> Ids:
         """The ids in the byte order of their words: a lookup is a binary search, with no dict."""
-        words = self.encoded()
-        return np.array(sorted(range(len(words)), key=words.__getitem__), np.int32)
+        self._check(self.offsets)
+        return byte_order(self.spelling, self.offsets).astype(np.int32)
 
     def __len__(self) -> int:
         return len(self.counts)
 
     def __getitem__(self, word_id: int) -> str:
-        return decode_word(self._bytes_of(word_id))
+        return decode_word(self.bytes_of(word_id))
 
     def __iter__(self) -> Iterator[str]:
         return map(decode_word, self.encoded())
@@ -83,8 +95,8 @@ class Vocabulary:
         if "index" not in vars(self) and self._scans < _SCANS_BEFORE_SORTING:
             self._scans += 1
             return self._scan(wanted)
-        place = bisect_left(self.index, wanted, key=self._bytes_of)
-        if place < len(self) and self._bytes_of(self.index[place]) == wanted:
+        place = bisect_left(self.index, wanted, key=self.bytes_of)
+        if place < len(self) and self.bytes_of(self.index[place]) == wanted:
             return int(self.index[place])
         return None
 
@@ -96,20 +108,25 @@ class Vocabulary:
         ids = dict(zip(self.encoded(), range(len(self)), strict=True))
         return np.array([ids.get(word, -1) for word in words], np.int64)
 
-    def encoded(self, limit: int | None = None) -> list[bytes]:
-        """The first `limit` words, or all of them, in UTF-8."""
-        offsets = self.offsets if limit is None else self.offsets[: limit + 1]
+    def encoded(self, end: int | None = None, first: int = 0) -> list[bytes]:
+        """The words from `first` to before `end`, in UTF-8."""
+        offsets = self.offsets[first : None if end is None else end + 1]
         self._check(offsets)
-        spelling = self.spelling[: offsets[-1]].tobytes()
-        return [spelling[start:end] for start, end in pairwise(offsets.tolist())]
+        spelling = self.spelling[offsets[0] : offsets[-1]].tobytes()
+        return [spelling[start:stop] for start, stop in pairwise((offsets - offsets[0]).tolist())]
 
     def take(self, ids: Longs) -> Self:
         """The words with these ids, in this order."""
         self._check(self.offsets)
         lengths = self.offsets[ids + 1] - self.offsets[ids]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        sources = np.repeat(self.offsets[ids] - offsets[:-1], lengths) + np.arange(offsets[-1])
-        return type(self)(self.spelling[sources], offsets, self.counts[ids])
+        spelling, shifts = np.empty(offsets[-1], np.uint8), self.offsets[ids] - offsets[:-1]
+        for first in range(0, len(ids), _TAKEN_AT_ONCE):
+            span = slice(first, min(first + _TAKEN_AT_ONCE, len(ids)))
+            places = np.arange(offsets[span.start], offsets[span.stop])
+            sources = places + np.repeat(shifts[span], lengths[span])
+            spelling[offsets[span.start] : offsets[span.stop]] = self.spelling[sources]
+        return type(self)(spelling, offsets, self.counts[ids])
 
     def ranking(self) -> Longs:
         """The ids by falling count, then by bytes: the order of every vocabulary that wv makes."""
@@ -122,7 +139,7 @@ class Vocabulary:
             ids = ids[self.spelling[self.offsets[ids] + place] == byte]
         return int(ids[0]) if len(ids) else None
 
-    def _bytes_of(self, word_id: int) -> bytes:
+    def bytes_of(self, word_id: int) -> bytes:
         # A mapped file is checked only where it is read, so that opening it costs nothing.
         if 0 <= word_id < len(self):
             start, end = self.offsets[word_id : word_id + 2].tolist()
@@ -131,11 +148,7 @@ class Vocabulary:
         raise self._corrupt()
 
     def _check(self, offsets: Longs) -> None:
-        if (
-            offsets[0] != 0
-            or offsets[-1] > len(self.spelling)
-            or (offsets[1:] < offsets[:-1]).any()
-        ):
+        if offsets[0] < 0 or offsets[-1] > len(self.spelling) or (offsets[1:] < offsets[:-1]).any():
             raise self._corrupt()
 
     def _corrupt(self) -> WvError:

@@ -32,7 +32,7 @@ def documents_of(corpus: Corpus) -> Vocabulary:
         span.start + np.flatnonzero(corpus.ids[span] == LINE_END)
         for span in tiles(len(corpus.ids), BAND_CELLS)
     ]
-    lengths = np.diff(np.concatenate(ends), prepend=-1) - 1
+    lengths = np.diff(np.concatenate([[-1], *ends])) - 1
     if len(lengths) > _MOST_DOCUMENTS:
         raise WvError(f"{corpus.name}: more than {_MOST_DOCUMENTS:,} documents")
     if not corpus.labels:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Ids
-from wordvec_cli.core.matrix import BAND_CELLS, Matrix
+from wordvec_cli.core.matrix import BAND_CELLS, Cells, Matrix
 from wordvec_cli.core.parameters import DEFAULT_MIN_COUNT
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -31,9 +31,7 @@ def count_matrix(
 ) -> Matrix:
     """With a vocabulary, the rows are its words in its order, so that shards can be added up."""
     unit, recorded = counting.unit, counting.recorded()
-    if source.id_column is not None and unit != "documents":
-        raise UsageError("--id-column labels documents, so it needs --documents or --model lsa")
-    selection = _selection(counting, vocabulary)
+    selection = selection_for(source, counting, vocabulary)
     with Workers(threads) as workers:
         if unit == "windows":
             corpus = encode_text(source, selection, threads, takes_pairs=True)
@@ -48,10 +46,27 @@ def count_matrix(
             else:
                 corpus = encode_text(source, selection, threads, keeps_empty_lines=True)
                 contexts, pieces = documents_of(corpus), occurrences(corpus)
-                recorded["labelled"] = bool(corpus.labels)
             cells = sum_loose_cells(pieces, (len(corpus.words), len(contexts)), 1, workers)
+    facts = corpus.sha256, corpus.is_complete, bool(corpus.labels)
+    return described(source, counting, selection, corpus.words, contexts, cells, *facts)
+
+
+def described(
+    source: TextSource,
+    counting: Counting,
+    selection: Selection,
+    words: Vocabulary,
+    contexts: Vocabulary,
+    cells: Cells,
+    sha256: str,
+    is_complete: bool,
+    is_labelled: bool,
+) -> Matrix:
+    """The cells, with the record of how they were counted."""
+    unit, recorded = counting.unit, counting.recorded()
+    recorded |= {"labelled": is_labelled} if unit == "documents" else {}
     # One shard of many may well be empty.
-    if not len(cells) and vocabulary is None:
+    if not len(cells) and not selection.is_fixed:
         raise WvError(
             f"{source.name}: no two words were left on one line, so there is nothing to count"
         )
@@ -62,22 +77,22 @@ def count_matrix(
     options |= {unit: True} if unit != "windows" else {}
     options |= {"min_count": selection.min_count} | source.recorded(selection.among)
     return Matrix(
-        words=corpus.words,
+        words=words,
         contexts=contexts,
         cells=cells,
         counting=recorded,
-        vocabulary="given"
-        if selection.is_fixed
-        else "complete"
-        if corpus.is_complete
-        else "pruned",
+        vocabulary="given" if selection.is_fixed else "complete" if is_complete else "pruned",
         tokenizer=source.tokenizer_settings,
-        provenance=[Step(command="cooc", options=options, input_sha256=corpus.sha256)],
+        provenance=[Step(command="cooc", options=options, input_sha256=sha256)],
         name=source.name,
     )
 
 
-def _selection(counting: Counting, vocabulary: Vocabulary | None) -> Selection:
+def selection_for(
+    source: TextSource, counting: Counting, vocabulary: Vocabulary | None
+) -> Selection:
+    if source.id_column is not None and counting.unit != "documents":
+        raise UsageError("--id-column labels documents, so it needs --documents or --model lsa")
     if vocabulary is None:
         return Selection(
             counting.min_count or (1 if counting.unit == "pairs" else DEFAULT_MIN_COUNT)

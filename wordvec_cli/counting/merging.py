@@ -17,6 +17,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, canonical_json
 from wordvec_cli.text.selection import Selection
+from wordvec_cli.text.spelling import Spelling
 
 _FEWEST_RAREST_WORDS = 20
 
@@ -115,7 +116,10 @@ def _check_fits(shard: Matrix, first: Matrix) -> None:
         raise WvError(
             f"{shard.name} dropped its own rare words, so the sum would be wrong; {remedy}"
         )
-    ours, theirs = ({**one.counting, "tokenizer": one.tokenizer} for one in (shard, first))
+    ours, theirs = (
+        {**one.counting, "tokenizer": one.tokenizer and Spelling(**one.tokenizer).recorded()}
+        for one in (shard, first)
+    )
     for name in ours:
         if ours[name] != theirs.get(name):
             raise WvError(

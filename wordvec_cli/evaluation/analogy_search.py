@@ -4,7 +4,6 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.search import TileScores, cosmul_terms
-from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.kernels.analogies import best_scores
 from wordvec_cli.kernels.simd import LANES
 from wordvec_cli.queries.questions import Method
@@ -18,14 +17,15 @@ class SharedTerms:
 
     tile_size = 4096
 
-    def __init__(self, vectors: Vectors, questions: Longs, method: Method) -> None:
-        self._vectors, self._questions, self._multiplies = vectors, questions, method == "mul"
+    def __init__(self, words: Floats, questions: Longs, method: Method) -> None:
+        """A question names three of the unit vectors `words`."""
+        self._words, self._questions, self._multiplies = words, questions, method == "mul"
         self._batches: dict[int, tuple[Floats, Longs]] = {}
 
     def __len__(self) -> int:
         return len(self._questions)
 
-    def score(self, queries: slice, rows: Floats, inverse_norms: Floats) -> TileScores:
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats, ids: Longs) -> TileScores:
         words, questions = self._batch(queries)
         # Repeating rows up to whole vectors changes no maximum.
         padded = np.resize(np.arange(len(rows)), len(rows) + -len(rows) % LANES)
@@ -46,5 +46,5 @@ class SharedTerms:
     def _batch(self, queries: slice) -> tuple[Floats, Longs]:
         if queries.start not in self._batches:
             used, places = np.unique(self._questions[queries], return_inverse=True)
-            self._batches[queries.start] = unit(self._vectors.rows(used)), places.reshape(-1, 3)
+            self._batches[queries.start] = self._words[used], places.reshape(-1, 3)
         return self._batches[queries.start]

@@ -1,17 +1,18 @@
 """What a model makes of each item of a test set. NaN marks an item that it does not cover."""
 
+from functools import cache
+
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles
+from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.search import Cosine, nearest
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.rules import Rules
-from wordvec_cli.evaluation.sets import AnalogySet, BasketSet, SimilaritySet, TestSet
-from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.evaluation.sets import AnalogySet, BasketSet, SenseSet, SimilaritySet, TestSet
+from wordvec_cli.queries.lookup import can_compose, composed, find_word, spellings
 
-_AS_TYPED = Spelling(keep_case=True)
 _GIVEN_WORDS = 3
 _LEAST_KNOWN_SHARE = 0.5
 
@@ -21,43 +22,91 @@ class Subject:
 
     def __init__(self, vectors: Vectors, rules: Rules, threads: int | None) -> None:
         self._vectors, self._rules, self._threads = vectors, rules, threads
-        self._folded = [decode_word(word).upper() for word in vectors.words.encoded(rules.top)]
+        self.composes = can_compose(vectors) and not rules.skip_unknown
+        # Senses are no answers, and no words of a question.
+        self._top = min(rules.top, len(vectors.words) - len(vectors.senses or ()))
+        self._folded = [decode_word(word).upper() for word in vectors.words.encoded(self._top)]
         self._ids = dict(
             zip(reversed(self._folded), reversed(range(len(self._folded))), strict=True)
         )
 
-    def outcomes(self, test_set: TestSet) -> Doubles:
+    def outcomes(self, test_set: TestSet) -> dict[str, Doubles]:
+        """By metric, the chief one first."""
         if isinstance(test_set, AnalogySet):
-            return self._analogies(test_set)
+            return {"accuracy": self._analogies(test_set)}
+        if isinstance(test_set, SenseSet):
+            return {"ari": self._senses(test_set)}
         if isinstance(test_set, SimilaritySet):
-            return self._cosines(test_set)
-        return self._baskets(test_set)
+            return self._similarities(test_set)
+        return {f"recall@{self._rules.k}": self._baskets(test_set)}
 
     def _id(self, word: str) -> int:
-        found = self._ids.get(word.upper())
-        return self._ids.get(_AS_TYPED.normalize(word).upper(), -1) if found is None else found
+        for key in spellings(self._vectors, word):
+            if (found := self._ids.get(key.upper())) is not None:
+                return found
+        return -1
 
-    def _cosines(self, test_set: SimilaritySet) -> Doubles:
-        ids = np.array([(self._id(first), self._id(second)) for first, second, _ in test_set.items])
-        covered = (ids >= 0).all(axis=1)
-        first, second = (unit(self._vectors.rows(side)) for side in ids[covered].T)
-        cosines = np.full(len(ids), np.nan)
-        cosines[covered] = np.sum(first * second, axis=1)
-        return cosines
+    def _table(self, items: list[tuple[str, ...]]) -> tuple[Longs, Floats, Longs]:
+        """For each word of the items its id, and its place among some unit vectors; or -1.
+
+        An unseen word has no id, but it has a place if its parts give it a vector.
+        """
+        words = list(dict.fromkeys(word for item in items for word in item))
+        ids = np.array(list(map(self._id, words)))
+        rows = np.zeros((len(words), self._vectors.dim), np.float32)
+        rows[ids >= 0] = self._vectors.rows(ids[ids >= 0])
+        if self.composes:
+            # A word that --top leaves out is not unseen.
+            unseen = [
+                i for i in np.flatnonzero(ids < 0) if find_word(self._vectors, words[i]) is None
+            ]
+            rows[unseen] = composed(self._vectors, [words[i].lower() for i in unseen])
+        numbers = dict(zip(words, range(len(words)), strict=True))
+        places = np.array([[numbers[word] for word in item] for item in items])
+        has_vector = (ids >= 0) | rows.any(axis=1)
+        return ids[places], unit(rows), np.where(has_vector[places], places, -1)
+
+    def _similarities(self, test_set: SimilaritySet) -> dict[str, Doubles]:
+        ids, rows, places = self._table([item[:2] for item in test_set.items])
+        products = np.sum(rows[places[:, 0]] * rows[places[:, 1]], axis=1).astype(float)
+        cosines = np.where((places >= 0).all(axis=1), products, np.nan)
+        known = np.flatnonzero((ids >= 0).all(axis=1))
+        if test_set.contexts is None or self._vectors.senses is None or not len(known):
+            return {"spearman": cosines}
+        from wordvec_cli.evaluation.in_context import similarities
+
+        contexts, outcomes = [test_set.contexts[item] for item in known], {}
+        for name, values in similarities(
+            self._vectors, ids[known], contexts, self._threads
+        ).items():
+            outcomes[name] = cosines.copy()
+            outcomes[name][known] = values
+        return outcomes | {"global": cosines}
+
+    def _senses(self, test_set: SenseSet) -> Doubles:
+        """The number of each use's likeliest sense."""
+        from wordvec_cli.evaluation.in_context import sense_chances
+
+        self._vectors.sense_table()
+        ids = np.array([self._id(use.word) for use in test_set.items])
+        uses = [use.occurrence for use in test_set.items]
+        _, chances = sense_chances(self._vectors, ids, uses, self._threads)
+        return np.where(ids >= 0, chances.argmax(axis=1), np.nan)
 
     def _analogies(self, test_set: AnalogySet) -> Doubles:
         from wordvec_cli.evaluation.analogy_search import SharedTerms
 
-        given = np.array([[self._id(word) for word in (b, a, c)] for a, b, c, *_ in test_set.items])
-        answers = [set(map(self._id, item.answers)) - {-1} for item in test_set.items]
-        pending = np.flatnonzero((given >= 0).all(axis=1) & np.array(list(map(bool, answers))))
+        given, rows, places = self._table([(b, a, c) for a, b, c, *_ in test_set.items])
+        answer_id = cache(self._id)
+        answers = [set(map(answer_id, item.answers)) - {-1} for item in test_set.items]
+        pending = np.flatnonzero((places >= 0).all(axis=1) & np.array(list(map(bool, answers))))
         hits = np.full(len(given), np.nan)
         hits[pending] = 0
         # The given words and their case variants are no answers. Few questions need a second look.
         k = _GIVEN_WORDS + 1
         while len(pending):
-            queries = SharedTerms(self._vectors, given[pending], self._rules.method)
-            ranked, _ = nearest(self._vectors, queries, k, self._rules.top, self._threads)
+            queries = SharedTerms(rows, places[pending], self._rules.method)
+            ranked, _ = nearest(self._vectors, queries, k, self._top, self._threads)
             unanswered = []
             for item, excluded, row in zip(
                 pending, given[pending].tolist(), ranked.tolist(), strict=True

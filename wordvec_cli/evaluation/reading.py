@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from wordvec_cli import progress
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.analogy_files import read_analogies, read_relation
+from wordvec_cli.evaluation.sense_files import read_labelled_uses
 from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, Kind, TestSet
 from wordvec_cli.evaluation.similarity_files import read_similarity
 from wordvec_cli.streams.inputs import PathLike, display_name, list_files
@@ -41,7 +42,9 @@ def _sets_at(
     for file in list_files([path]):
         name, lines = display_name(file), list(read_lines(file, encoding))
         found: TestSet | None = None
-        if kind in (None, "analogy"):
+        if kind in (None, "senses"):
+            found = read_labelled_uses(lines, name)
+        if found is None and kind in (None, "analogy"):
             found = read_analogies(lines, name, certain=kind is not None)
         if found is None and kind in (None, "similarity"):
             found = read_similarity(lines, name, score_column, certain=kind is not None)

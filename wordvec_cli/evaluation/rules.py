@@ -18,3 +18,5 @@ class Rules:
     context: bool = False
     """For baskets, whether to recommend by context vectors."""
     seed: int = DEFAULT_SEED
+    skip_unknown: bool = False
+    """Skip items with unseen words, even where n-grams or pieces could compose them."""

@@ -2,17 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles
 from wordvec_cli.core.vectors import Vectors
-from wordvec_cli.errors import WvError
-from wordvec_cli.evaluation import statistics
+from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.evaluation import partitions, statistics
 from wordvec_cli.evaluation.outcomes import Subject
 from wordvec_cli.evaluation.rules import Rules
-from wordvec_cli.evaluation.sets import AnalogySet, Kind, SimilaritySet, TestSet
+from wordvec_cli.evaluation.sets import AnalogySet, Kind, SenseSet, SimilaritySet, TestSet
 from wordvec_cli.provenance import canonical_json
 
 
@@ -46,8 +46,17 @@ class Score:
     """The central 95% of the scores of bootstrap resamples of the covered items."""
     signature: str
     """Two scores are comparable when their signatures and their coverage are equal."""
-    sections: list[Section]
-    against: Comparison | None
+    others: dict[str, float] = field(default_factory=dict)
+    """Further metrics of the same items."""
+    sections: list[Section] = field(default_factory=list)
+    against: Comparison | None = None
+
+
+def too_few(name: str, covered: int, total: int) -> WvError:
+    return WvError(
+        f"{name}: the vectors cover {covered} of its {total:,} items, too few for a score; "
+        "check the language, the tokenisation and --top"
+    )
 
 
 def evaluate(
@@ -59,18 +68,20 @@ def evaluate(
 ) -> list[Score]:
     """With `against`, both models are scored on the items that both cover."""
     subjects = [Subject(model, rules, threads) for model in (vectors, against) if model is not None]
+    rules = replace(rules, skip_unknown=not all(one.composes for one in subjects))
     return [_score(test, [one.outcomes(test) for one in subjects], rules) for test in sets]
 
 
-def _score(test: TestSet, outcomes: list[Doubles], rules: Rules) -> Score:
+def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> Score:
+    metric, *other_metrics = measured[0]
+    outcomes = [next(iter(model.values())) for model in measured]
     covered = ~np.isnan(outcomes).any(axis=0)
     count, total = int(covered.sum()), len(test.items)
     if count < (2 if isinstance(test, SimilaritySet) else 1):
-        raise WvError(
-            f"{test.name}: the vectors cover {count} of its {total:,} items, too few for a score; "
-            "check the language, the tokenisation and --top"
-        )
+        raise too_few(test.name, count, total)
     values = [model[covered] for model in outcomes]
+    others: dict[str, float] = {}
+    sections: list[Section] = []
     if isinstance(test, SimilaritySet):
         ratings = np.array([rating for _, _, rating in test.items])[covered]
         if ratings.min() == ratings.max():
@@ -79,7 +90,15 @@ def _score(test: TestSet, outcomes: list[Doubles], rules: Rules) -> Score:
             )
         scores = [statistics.spearman(model, ratings) for model in values]
         resampled = statistics.resampled_spearman(values, ratings, rules.seed)
+        others = {
+            name: statistics.spearman(measured[0][name][covered], ratings) for name in other_metrics
+        }
+    elif isinstance(test, SenseSet):
+        if len(outcomes) > 1:
+            raise UsageError(f"--against does not apply to {test.name}, a set of labelled senses")
+        scores, resampled, others, sections = _sense_scores(test, outcomes[0], rules.seed)
     else:
+        sections = _sections(test, np.where(covered, outcomes[0], np.nan))
         scores = [float(model.mean()) for model in values]
         resampled = statistics.resampled_means(values, rules.seed)
     comparison = None
@@ -88,7 +107,8 @@ def _score(test: TestSet, outcomes: list[Doubles], rules: Rules) -> Score:
         comparison = Comparison(
             scores[1], scores[0] - scores[1], statistics.interval(gaps), statistics.p_value(gaps)
         )
-    kind, metric, settings = _describe(test, rules)
+    kind, settings = _describe(test, rules)
+    unknown = "skip" if rules.skip_unknown or kind in ("baskets", "senses") else "compose"
     digest = hashlib.sha256(canonical_json(test.items).lower()).hexdigest()[:8]
     return Score(
         set=test.name,
@@ -98,19 +118,46 @@ def _score(test: TestSet, outcomes: list[Doubles], rules: Rules) -> Score:
         covered=count,
         total=total,
         interval=statistics.interval(resampled[0]),
-        signature=f"{metric}|set:{digest}|top:{rules.top}|{settings}|unknown:skip|seed:{rules.seed}",
-        sections=_sections(test, np.where(covered, outcomes[0], np.nan)),
+        signature=f"{metric}|set:{digest}|top:{rules.top}|{settings}|unknown:{unknown}|seed:{rules.seed}",
+        others=others,
+        sections=sections,
         against=comparison,
     )
 
 
-def _describe(test: TestSet, rules: Rules) -> tuple[Kind, str, str]:
+def _describe(test: TestSet, rules: Rules) -> tuple[Kind, str]:
     if isinstance(test, AnalogySet):
-        return "analogy", "accuracy", f"method:{rules.method}|case:folded"
-    if isinstance(test, SimilaritySet):
-        return "similarity", "spearman", "case:folded"
-    side = "context" if rules.context else "word"
-    return "baskets", f"recall@{rules.k}", f"hidden:last|rank:{side}|case:kept"
+        return "analogy", f"method:{rules.method}|case:folded"
+    if isinstance(test, SimilaritySet | SenseSet):
+        return "senses" if isinstance(test, SenseSet) else "similarity", "case:folded"
+    return "baskets", f"hidden:last|rank:{'context' if rules.context else 'word'}|case:kept"
+
+
+def _sense_scores(
+    test: SenseSet, chosen: Doubles, seed: int
+) -> tuple[list[float], Doubles, dict[str, float], list[Section]]:
+    """Each word counts alike, however many uses it has."""
+    members: dict[str, list[int]] = {}
+    for number in np.flatnonzero(~np.isnan(chosen)).tolist():
+        members.setdefault(test.items[number].word.lower(), []).append(number)
+    tables = [
+        partitions.joint_counts([test.items[use].sense for use in uses], chosen[uses])
+        for uses in members.values()
+    ]
+    indices, random = (
+        [float(partitions.adjusted_rand(table)) for table in tables],
+        np.random.default_rng(seed),
+    )
+    resampled = [partitions.adjusted_rand(partitions.resampled(table, random)) for table in tables]
+    return (
+        [float(np.mean(indices))],
+        np.mean(resampled, axis=0, keepdims=True),
+        {"v-measure": float(np.mean(list(map(partitions.v_measure, tables))))},
+        [
+            Section(word, index, len(uses), len(uses))
+            for (word, uses), index in zip(members.items(), indices, strict=True)
+        ],
+    )
 
 
 def _sections(test: TestSet, hits: Doubles) -> list[Section]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Kind = Literal["analogy", "similarity", "baskets"]
+Kind = Literal["analogy", "similarity", "baskets", "senses", "dictionary", "parallel"]
 
 
 class Analogy(NamedTuple):
@@ -14,6 +14,25 @@ class Analogy(NamedTuple):
     c: str
     answers: tuple[str, ...]
     section: str
+
+
+class Occurrence(NamedTuple):
+    """The text on each side of a word."""
+
+    before: str
+    after: str
+
+
+class LabelledUse(NamedTuple):
+    word: str
+    sense: str
+    occurrence: Occurrence
+
+
+@dataclass(frozen=True)
+class SenseSet:
+    name: str
+    items: list[LabelledUse]
 
 
 @dataclass(frozen=True)
@@ -27,6 +46,7 @@ class SimilaritySet:
     name: str
     items: list[tuple[str, str, float]]
     """Two words and their rating."""
+    contexts: list[tuple[Occurrence, Occurrence]] | None = None
 
 
 @dataclass(frozen=True)
@@ -37,4 +57,4 @@ class BasketSet:
     """Any text could be baskets, so a guess holds only if the vectors know most of its items."""
 
 
-TestSet = AnalogySet | SimilaritySet | BasketSet
+TestSet = AnalogySet | SimilaritySet | BasketSet | SenseSet

@@ -5,6 +5,7 @@ from collections import Counter
 from statistics import median_low
 
 from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.evaluation.sense_files import occurrence_in
 from wordvec_cli.evaluation.sets import SimilaritySet
 from wordvec_cli.streams.tables import find_column, find_table, is_number
 
@@ -54,7 +55,15 @@ def read_similarity(
                 f"{name}, line {number}: expected two words, and a number in column {score + 1}"
             )
         items.append((row[words[0]], row[words[1]], float(row[score].replace(",", "."))))
-    return SimilaritySet(name, items)
+    if words is not _SCWS_WORDS:
+        return SimilaritySet(name, items)
+    contexts = []
+    for number, row in rows:
+        first, second = map(occurrence_in, row[_SCWS_CONTEXT:_SCWS_SCORE])
+        if first is None or second is None:
+            raise WvError(f"{name}, line {number}: <b> and </b> must mark the word in each context")
+        contexts.append((first, second))
+    return SimilaritySet(name, items, contexts)
 
 
 def _word_columns(header: list[str] | None, textual: list[int]) -> list[int]:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordvec_cli.core.arrays import forget_pages
 from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step, canonical_json
 from wordvec_cli.streams.inputs import Input
@@ -21,10 +22,20 @@ from wordvec_cli.streams.outputs import Output
 from wordvec_cli.streams.spool import Spool
 
 Tensor = NDArray[Any] | Spool
-VERSIONS = {"vectors": 1, "matrix": 1}
+VERSIONS = {"vectors": 1, "matrix": 1, "map": 1, "checkpoint": 1}
 """The newest format version of each kind of file."""
-_CALLED = {"vectors": "vectors", "matrix": "a matrix of counts"}
-_MADE_BY = {"vectors": "`wv train` makes those", "matrix": "`wv cooc` makes one"}
+_CALLED = {
+    "vectors": "vectors",
+    "matrix": "a matrix of counts",
+    "map": "a map",
+    "checkpoint": "a checkpoint",
+}
+_MADE_BY = {
+    "vectors": "`wv train` makes those",
+    "matrix": "`wv cooc` makes one",
+    "map": "`wv align` makes one",
+    "checkpoint": "give --checkpoint an empty folder",
+}
 
 _DTYPES: dict[str, np.dtype[Any]] = {
     name: np.dtype(code)
@@ -94,7 +105,9 @@ class Container:
     def verify(self) -> None:
         digest = hashlib.sha256()
         for start in range(0, len(self.data) - _DIGEST_BYTES, _PIECE_BYTES):
-            digest.update(self.data[:-_DIGEST_BYTES][start : start + _PIECE_BYTES])
+            piece = self.data[:-_DIGEST_BYTES][start : start + _PIECE_BYTES]
+            digest.update(piece)
+            forget_pages(np.frombuffer(piece, np.uint8))
         if digest.digest() != self.data[-_DIGEST_BYTES:]:
             raise self.corrupt("its contents do not match its digest")
 
@@ -139,7 +152,9 @@ def _pieces(
     for _, tensor in ordered:
         step = max(1, _PIECE_BYTES // (math.prod(tensor.shape[1:]) * tensor.dtype.itemsize))
         for start in range(0, len(tensor), step):
-            yield np.ascontiguousarray(tensor[start : start + step]).data
+            piece = tensor[start : start + step]
+            yield np.ascontiguousarray(piece).data
+            forget_pages(piece)
 
 
 def is_container(source: Input) -> bool:

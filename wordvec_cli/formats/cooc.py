@@ -4,7 +4,12 @@ from typing import Any, get_args
 
 from wordvec_cli.core.matrix import Cells, Matrix, Unit
 from wordvec_cli.formats.container import Container, Tensor, write_container
-from wordvec_cli.formats.wv import tokenizer_from, vocabulary_from, vocabulary_tensors
+from wordvec_cli.formats.wv import (
+    tokenizer_from,
+    tokenizer_parts,
+    vocabulary_from,
+    vocabulary_tensors,
+)
 from wordvec_cli.streams.outputs import Output
 
 
@@ -18,13 +23,14 @@ def write_cooc(matrix: Matrix, output: Output) -> None:
     tensors |= vocabulary_tensors("words", matrix.words)
     if matrix.contexts is not matrix.words:
         tensors |= vocabulary_tensors("contexts", matrix.contexts)
+    tokenizer, model = tokenizer_parts(matrix.tokenizer)
     metadata = {
         "counting": matrix.counting,
         "vocabulary": matrix.vocabulary,
-        "tokenizer": matrix.tokenizer,
+        "tokenizer": tokenizer,
         "provenance": matrix.provenance,
     }
-    write_container(output, "matrix", metadata, tensors)
+    write_container(output, "matrix", metadata, {**tensors, **model})
 
 
 def matrix_from(container: Container) -> Matrix:

@@ -10,8 +10,9 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.parameters import LONGEST_NGRAM
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.core.vectors import LONGEST_NGRAM, Subwords, Vectors
+from wordvec_cli.core.vectors import Subwords, Vectors
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.detection import FASTTEXT_MAGIC
 from wordvec_cli.formats.foreign import keyed_vectors, row_blocks
@@ -106,7 +107,7 @@ def read_fasttext(source: Input, labels: Labels) -> Vectors:
     if uses_ngrams and given.buckets and given.longest >= max(1, given.shortest):
         if given.longest > LONGEST_NGRAM:
             raise cursor.broken("header")
-        subwords = Subwords(max(1, given.shortest), given.longest, inputs[count:])
+        subwords = Subwords(max(1, given.shortest), given.longest, inputs[count:], given.buckets)
         _add_ngrams(matrix, words, subwords)
     vectors = keyed_vectors(words, matrix, source.name, np.maximum(counts[:count], 0))
     has_contexts = given.model != _SUPERVISED and given.loss in (_NEGATIVE_SAMPLING, _SOFTMAX)
@@ -136,7 +137,7 @@ def write_fasttext(vectors: Vectors, output: Output) -> None:
     given = _Arguments(dim)
     if subwords is not None:
         given = given._replace(
-            buckets=len(subwords.matrix), shortest=subwords.shortest, longest=subwords.longest
+            buckets=subwords.buckets, shortest=subwords.shortest, longest=subwords.longest
         )
     counts = np.maximum(vectors.words.counts, 1).tolist()
     output.write(FASTTEXT_MAGIC + struct.pack("<i", _VERSION) + struct.pack(_ARGUMENTS, *given))
@@ -153,7 +154,7 @@ def write_fasttext(vectors: Vectors, output: Output) -> None:
         output.write(rows.data)
     for span in tiles(given.buckets, _WORDS_AT_ONCE):
         assert subwords is not None
-        output.write(subwords.matrix[span].astype(np.float32).data)
+        output.write(subwords.rows(np.arange(span.start, span.stop)).data)
 
     output.write(struct.pack("<?2q", False, len(words), dim))
     has_contexts = vectors.context_matrix is not None and vectors.context_words is None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
+from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import WvError
@@ -11,9 +12,11 @@ from wordvec_cli.formats.container import read_container
 from wordvec_cli.formats.cooc import matrix_from
 from wordvec_cli.formats.detection import detect
 from wordvec_cli.formats.labels import Labels
+from wordvec_cli.formats.maps import map_from
 from wordvec_cli.formats.wv import vectors_from
 from wordvec_cli.streams.inputs import Input, PathLike, open_input
 
+Content = Vectors | Matrix | Map
 MATRIX_FORMATS = ("npz", "mtx", "glove-records", "cell-text")
 
 
@@ -41,7 +44,7 @@ def open_known(path: PathLike) -> Iterator[Found]:
             yield Found(detected, source)
 
 
-def read_found(found: Found, labels: Labels, verify: bool) -> Vectors | Matrix:
+def read_found(found: Found, labels: Labels, verify: bool) -> Content:
     """With `verify`, a file of wv's own is read whole and checked against its digest."""
     source = found.source
     # Readers are imported only when needed: some load numba or scipy, which a query never should.
@@ -49,6 +52,8 @@ def read_found(found: Found, labels: Labels, verify: bool) -> Vectors | Matrix:
         case "container":
             labels.refuse(source.name)
             container = read_container(source)
+            if container.kind == "map":
+                return map_from(container)
             content = (
                 matrix_from(container) if container.kind == "matrix" else vectors_from(container)
             )
@@ -86,6 +91,8 @@ def load_vectors(path: PathLike, labels: PathLike | None = None, verify: bool = 
         content = (
             None if found.format in MATRIX_FORMATS else read_found(found, Labels(labels), verify)
         )
+    if isinstance(content, Map):
+        raise WvError(f"{found.source.name} holds a map, not vectors; `wv apply` uses one")
     if not isinstance(content, Vectors):
         raise WvError(
             f"{found.source.name} holds a matrix of counts, not vectors; "

@@ -7,28 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.tiles import tiles
+from wordvec_cli.core.arrays import Floats, Longs, forget_pages
+from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import Vectors, row_norms
 from wordvec_cli.core.vocabulary import Vocabulary, decode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.labels import Labels
-
-_NUMBERS_AT_ONCE = 1 << 18
 
 
 def keyed_vectors(
     keys: list[bytes], matrix: NDArray[Any], name: str, counts: Longs | None = None
 ) -> Vectors:
     """Check rows that were read from a file. Of those that share a key, the first is kept."""
-    if not matrix.size:
-        raise WvError(f"{name}: it holds no vectors")
-    norms = row_norms(matrix)
-    for row in np.flatnonzero(~np.isfinite(norms))[:1]:
-        raise WvError(
-            f"{name}: row {row + 1} ({quoted(decode_word(keys[row]))}) holds NaN, infinity or a "
-            "number too large for float32"
-        )
+    norms = _checked_norms(matrix, lambda row: decode_word(keys[row]), name)
     counts = np.zeros(len(keys), np.int64) if counts is None else counts
     if repeats := len(keys) - len(set(keys)):
         progress.note(f"{name}: {repeats:,} keys are repeated; the first row of each is kept")
@@ -50,14 +41,29 @@ def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> Vectors
             f"{name} has {len(matrix):,} rows, but --labels has {len(words):,}; "
             "give one label a line, with no header"
         )
-    return keyed_vectors(words.encoded(), matrix, name, words.counts)
+    return Vectors(
+        words, matrix, stored_norms=_checked_norms(matrix, words.__getitem__, name), name=name
+    )
+
+
+def _checked_norms(matrix: NDArray[Any], key_of: Callable[[int], str], name: str) -> Floats:
+    if not matrix.size:
+        raise WvError(f"{name}: it holds no vectors")
+    norms = row_norms(matrix)
+    for row in np.flatnonzero(~np.isfinite(norms))[:1]:
+        raise WvError(
+            f"{name}: row {row + 1} ({quoted(key_of(int(row)))}) holds NaN, infinity or a "
+            "number too large for float32"
+        )
+    return norms
 
 
 def row_blocks(vectors: Vectors) -> Iterator[tuple[slice, Floats]]:
     """The vectors a few at a time, showing progress."""
-    spans = tiles(len(vectors.words), max(1, _NUMBERS_AT_ONCE // vectors.dim))
-    blocks = ((span, np.ascontiguousarray(vectors.rows(span))) for span in spans)
-    return progress.counted(blocks, "writing", spans, "rows")
+    spans = row_tiles(len(vectors.words), vectors.dim)
+    for span in progress.counted(spans, "writing", spans, "rows"):
+        yield span, np.ascontiguousarray(vectors.rows(span))
+        forget_pages(vectors.matrix[span])
 
 
 def keyed_lines(

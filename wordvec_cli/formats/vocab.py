@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
@@ -19,10 +20,10 @@ _SPACE = " \t\v\f"
 
 
 def vocabulary_lines(vocabulary: Vocabulary) -> Iterator[bytes]:
-    words = vocabulary.encoded()
-    for start in range(0, len(words), _WORDS_AT_ONCE):
-        end = start + _WORDS_AT_ONCE
-        entries = zip(words[start:end], vocabulary.counts[start:end].tolist(), strict=True)
+    for span in tiles(len(vocabulary), _WORDS_AT_ONCE):
+        entries = zip(
+            vocabulary.encoded(span.stop, span.start), vocabulary.counts[span].tolist(), strict=True
+        )
         yield b"".join([b"%b\t%d\n" % entry for entry in entries])
 
 

@@ -1,16 +1,20 @@
 """Writing vectors or a matrix in a named format."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import UsageError
 from wordvec_cli.formats import text_writers
 from wordvec_cli.formats.cooc import write_cooc
 from wordvec_cli.formats.fasttext import write_fasttext
-from wordvec_cli.formats.names import Format
+from wordvec_cli.formats.names import Format, format_for
 from wordvec_cli.formats.npy import write_npy
 from wordvec_cli.formats.word2vec_binary import write_binary
 from wordvec_cli.formats.wv import write_wv
-from wordvec_cli.streams.outputs import Output
+from wordvec_cli.streams.inputs import PathLike
+from wordvec_cli.streams.outputs import Output, open_output
 
 _TEXT_WRITERS = {
     "word2vec": text_writers.write_word2vec,
@@ -33,6 +37,16 @@ def write_vectors(vectors: Vectors, output: Output, to: Format = "wv") -> None:
     if to in _BINARY_WRITERS:
         output.expect_binary()
     writers[to](vectors, output)
+
+
+@contextmanager
+def open_vector_output(
+    path: str | None, to: Format | None, sources: Iterable[PathLike]
+) -> Iterator[Callable[[Vectors], None]]:
+    """Gives a function that writes vectors, by default in the format that the name asks for."""
+    form = to or format_for(path)
+    with open_output(path, binary=form in _BINARY_WRITERS, sources=sources) as output:
+        yield lambda vectors: write_vectors(vectors, output, form)
 
 
 def write_matrix(matrix: Matrix, output: Output, to: Format = "wv") -> None:

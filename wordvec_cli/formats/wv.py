@@ -3,12 +3,15 @@
 from dataclasses import fields
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Floats
-from wordvec_cli.core.vectors import LONGEST_NGRAM, Subwords, Vectors
+from wordvec_cli.core.parameters import LONGEST_NGRAM
+from wordvec_cli.core.vectors import Subwords, Vectors
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.formats.container import Container, write_container
+from wordvec_cli.formats.senses import sense_parts, senses_from
 from wordvec_cli.streams.outputs import Output
 from wordvec_cli.text.spelling import Spelling
 
@@ -42,18 +45,23 @@ def write_wv(vectors: Vectors, output: Output) -> None:
         "context_vectors": vectors.context_matrix,
         "context_vectors.scales": vectors.context_scales,
         "subword_vectors": None if subwords is None else subwords.matrix,
+        "subword_vectors.index": None if subwords is None else subwords.index,
     }
     tensors = {name: tensor for name, tensor in parts.items() if tensor is not None}
     tensors |= vocabulary_tensors("words", vectors.words)
     if vectors.context_words is not None:
         tensors |= vocabulary_tensors("contexts", vectors.context_words)
+    tokenizer, model = tokenizer_parts(vectors.tokenizer)
     metadata = {
         "space": vectors.space,
-        "subwords": subwords and [subwords.shortest, subwords.longest],
-        "tokenizer": vectors.tokenizer,
+        "subwords": subwords and [subwords.shortest, subwords.longest, subwords.buckets],
+        "tokenizer": tokenizer,
         "provenance": vectors.provenance,
     }
-    write_container(output, "vectors", metadata, tensors)
+    if vectors.senses is not None:
+        entries, table = sense_parts(vectors.senses)
+        metadata, tensors = metadata | entries, tensors | table
+    write_container(output, "vectors", metadata, tensors | model)
 
 
 def vectors_from(container: Container) -> Vectors:
@@ -78,6 +86,7 @@ def vectors_from(container: Container) -> Vectors:
         scales=scales,
         context_scales=context_scales,
         subwords=_subwords(container, matrix.shape[1]),
+        senses=senses_from(container, *matrix.shape),
         space=container.entry("space", str, None),
         tokenizer=tokenizer_from(container),
         provenance=container.provenance(),
@@ -95,18 +104,35 @@ def _stored(
 
 
 def _subwords(container: Container, dim: int) -> Subwords | None:
-    lengths = container.entry("subwords", list, None)
-    if lengths is None:
+    sizes = container.entry("subwords", list, None)
+    if sizes is None:
         return None
-    matrix = container.tensor("subword_vectors", "F32 F16", None, dim)
-    is_pair = list(map(type, lengths)) == [int, int]
-    if not (is_pair and 1 <= lengths[0] <= lengths[1] <= LONGEST_NGRAM and 0 < len(matrix) < 2**31):
-        raise container.corrupt("its subwords entry is malformed")
-    return Subwords(lengths[0], lengths[1], matrix)
+    matrix, index = container.tensor("subword_vectors", "F32 F16", None, dim), None
+    malformed = container.corrupt("its subwords are malformed")
+    if list(map(type, sizes)) != [int, int, int]:
+        raise malformed
+    shortest, longest, buckets = sizes
+    if "subword_vectors.index" in container.tensors:
+        index = container.tensor("subword_vectors.index", "I32", 2, None)
+        has_rows = index.size and 0 <= index[1].min() <= index[1].max() < len(matrix)
+    else:
+        has_rows = len(matrix) == buckets
+    if not (has_rows and 1 <= shortest <= longest <= LONGEST_NGRAM and 0 < buckets < 2**31):
+        raise malformed
+    return Subwords(shortest, longest, matrix, buckets, index)
+
+
+def tokenizer_parts(settings: dict[str, Any] | None) -> tuple[Any, dict[str, NDArray[Any]]]:
+    """The metadata entry, and the tensor of a BPE model."""
+    if settings is None or "bpe" not in settings:
+        return settings, {}
+    return settings | {"bpe": True}, {"bpe_model": np.frombuffer(settings["bpe"], np.uint8)}
 
 
 def tokenizer_from(container: Container) -> dict[str, Any] | None:
     settings: dict[str, Any] | None = container.entry("tokenizer", dict, None)
     if not set(settings or ()) <= {field.name for field in fields(Spelling)}:
         raise container.corrupt("its tokenizer entry is malformed")
+    if settings is not None and "bpe" in settings:
+        return settings | {"bpe": container.tensor("bpe_model", "U8", None).tobytes()}
     return settings

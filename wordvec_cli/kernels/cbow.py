@@ -17,10 +17,12 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline, kernel
+from wordvec_cli.kernels.positions import Positions, average_weighted, distribute_weighted
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
 from wordvec_cli.kernels.random import U, below, random_bits
 from wordvec_cli.kernels.simd import LANES, load, store
 from wordvec_cli.kernels.tasks import FIRST_FREE, TASKS, TRAINED, claim, increase, wait_for
+from wordvec_cli.kernels.windows import Windows
 
 
 class Runs(NamedTuple):
@@ -33,6 +35,7 @@ class Runs(NamedTuple):
     """In training order, the rows of `list_runs`."""
     run_length: int
     """The longest run."""
+    positions: Positions
 
 
 class MiniBatches(NamedTuple):
@@ -85,6 +88,11 @@ def _fields(source: Runs, run: int) -> tuple[int, int, int, int, int]:
 
 
 @inline
+def _windows(source: Runs, shard: int) -> Windows:
+    return Windows(source.tokens[shard], source.starts[shard], source.ends[shard])
+
+
+@inline
 def _find_rows(source: Runs, run: int, width: int, room: RunRoom) -> None:
     """Note where this run's input rows start, and those of the next, which are fetched early."""
     shard, _, _, low, high = _fields(source, run)
@@ -104,6 +112,10 @@ def _average(
     shard, first, end, low, high = _fields(source, run)
     starts, ends, size = room.edges[0], room.edges[1], end - first
     _find_rows(source, run, width, room)
+    if len(source.positions.rates):
+        span, coming = (first, end, left, right), later[: high - low]
+        average_weighted(inputs, source.positions, _windows(source, shard), span, hidden, coming)
+        return
     for window in range(size):
         start, stop = source.starts[shard, U(first + window)], source.ends[shard, U(first + window)]
         starts[U(window)], ends[U(window)] = LANES * (start - low), LANES * (stop - low)
@@ -153,6 +165,10 @@ def _distribute(
     shard, first, end, low, high = _fields(source, run)
     started, ended, by_start, by_end = room.edges[0], room.edges[1], room.rows[2], room.rows[3]
     _find_rows(source, run, width, room)
+    if len(source.positions.rates):
+        span, coming = (first, end, left, right), later[: high - low]
+        distribute_weighted(inputs, source.positions, _windows(source, shard), span, hidden, coming)
+        return
     _sort_by_edge(source.starts[shard, first:end], low, high - low, width, started, by_start)
     _sort_by_edge(source.ends[shard, first:end], low, high - low, width, ended, by_end)
     for column in range(left, right, LANES):
@@ -177,7 +193,7 @@ def _distribute(
 @helper
 def _note_targets(source: Runs, run: int, part_of: Ids, targets: Ids, target_parts: Ids) -> None:
     shard, first, end, _, _ = _fields(source, run)
-    tokens, starts, ends = source.tokens[shard], source.starts[shard], source.ends[shard]
+    tokens, starts, ends = _windows(source, shard)
     target_parts[: source.run_length] = -1
     for centre in range(first, end):
         targets[U(centre - first)] = word = tokens[U(centre)]

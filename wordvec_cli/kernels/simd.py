@@ -135,11 +135,13 @@ def load(_: Any, array: Any, rows: Any, column: Any) -> Any:
 
 
 @intrinsic
-def store(_: Any, array: Any, row: Any, column: Any, lanes: Any) -> Any:
-    return emitting(
-        types.void(array, row, column, lanes),
-        lambda code: code.builder.store(code.vectors(3, 1)[0], code.lanes_at()[0], align=4),
-    )
+def store(_: Any, array: Any, rows: Any, column: Any, value: Any) -> Any:
+    def emit(code: Emitter) -> None:
+        vectors = code.vectors(3, _shape_of(rows).rows)
+        for address, vector in zip(code.lanes_at(), vectors, strict=True):
+            code.builder.store(vector, address, align=4)
+
+    return emitting(types.void(array, rows, column, value), emit)
 
 
 @intrinsic
@@ -258,6 +260,18 @@ def matches(_: Any, ids: Any, start: Any, wanted: Any) -> Any:
         return [builder.uitofp(equal, _FLOATS)]
 
     return emitting(_LANES(ids, start, wanted), emit)
+
+
+@intrinsic
+def above(_: Any, lanes: Any, bar: Any) -> Any:
+    """A mask whose bit i tells whether lane i exceeds `bar`."""
+
+    def emit(code: Emitter) -> Any:
+        builder = code.builder
+        greater = builder.fcmp_ordered(">", code.vectors(0, 1)[0], code.vectors(1, 1)[0])
+        return builder.zext(builder.bitcast(greater, ir.IntType(LANES)), ir.IntType(64))
+
+    return emitting(types.uint64(lanes, bar), emit)
 
 
 def _elementwise(combine: Callable[[Emitter, Any, Any], Any]) -> Any:

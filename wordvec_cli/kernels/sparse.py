@@ -12,13 +12,15 @@ _dense_rows = simd.row_finder(_TOGETHER)
 
 
 @kernel
-def multiply_rows(starts: Longs, columns: Ids, values: Floats, dense: Floats, out: Floats) -> None:
-    """Set `out` to the product for the rows that `starts` covers. Rows are whole vectors wide."""
+def multiply_rows(
+    starts: Longs, columns: Ids, values: Floats, dense: Floats, out: Floats, adds: bool
+) -> None:
+    """Put the product for the rows that `starts` covers in `out`, or add it."""
     width = dense.shape[1]
     for row in range(len(out)):
         at, first, end = row * width, starts[row], starts[row + 1]
         rest = end - (end - first) % _TOGETHER
-        for column in range(0, width, LANES):
+        for column in range(0, 0 if adds else width, LANES):
             store(out, at, column, 0.0)
         for cell in range(first, rest, _TOGETHER):
             rows = _dense_rows(columns, cell, width)
@@ -29,6 +31,8 @@ def multiply_rows(starts: Longs, columns: Ids, values: Floats, dense: Floats, ou
                 total = simd.add_rows(load(out, at, column), factors * load(dense, rows, column))
                 store(out, at, column, total)
         for cell in range(rest, end):
+            later = columns[U(min(cell + _AHEAD, len(columns) - 1))] * width
             for column in range(0, width, LANES):
+                simd.prefetch(dense, later, column)
                 term = load(dense, columns[U(cell)] * width, column) * values[U(cell)]
                 simd.add_to(out, at, column, term)

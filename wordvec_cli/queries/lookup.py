@@ -1,5 +1,6 @@
 """From the word that a user types to its row."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,41 +37,101 @@ class Entry(NamedTuple):
     row: Floats
 
 
-def other_spellings(word: str) -> list[str]:
-    """What to try for a word that is absent: as the tokeniser spells it, then in lower case."""
-    spellings = (_AS_TYPED.normalize(word), _LOWERED.normalize(word), word.lower())
-    return [spelled for spelled in dict.fromkeys(spellings) if spelled != word]
+def spellings(vectors: Vectors, word: str) -> Iterator[str]:
+    """The keys that a typed word may stand for, the likeliest first."""
+    spelling = Spelling(**(vectors.tokenizer or {}))
+    if spelling.bpe is not None:
+        # A bare `cat` is a key too, but only as the inside of a longer word.
+        pieces = _pieces(spelling.bpe, [word])[0]
+        yield from pieces if len(pieces) == 1 else ()
+        return
+    yield word
+    others = [_AS_TYPED.normalize(word), _LOWERED.normalize(word), word.lower()]
+    others += [spelling.normalize(word)] if spelling.simplified else []
+    others += ["_".join(other.split()) for other in others if " " in other]
+    yield from (other for other in dict.fromkeys(others) if other != word)
 
 
 def find_word(vectors: Vectors, word: str) -> int | None:
-    found = map(vectors.words.find, (word, *other_spellings(word)))
+    found = map(vectors.words.find, spellings(vectors, word))
     return next((row for row in found if row is not None), None)
 
 
-def look_up(vectors: Vectors, word: str) -> Entry:
-    """A word's own vector, or failing that, the one that its character n-grams give it."""
-    if (found := find_word(vectors, word)) is not None:
-        spelled = vectors.words[found]
-        if spelled != word:
-            progress.note(f"{quoted(word)} is absent; using {quoted(spelled)}")
-        return Entry(spelled, vectors.rows(np.array([found]))[0])
-    if vectors.subwords is not None:
+def find_words(vectors: Vectors, words: Sequence[str]) -> Longs:
+    """The same for many words; -1 for each that has no row."""
+    ids = np.full(len(words), -1)
+    if vectors.bpe is None:
+        ids = vectors.words.find_all(list(map(encode_word, words)))
+    absent = np.flatnonzero(ids < 0).tolist()
+    keys = [(place, key) for place in absent for key in spellings(vectors, words[place])]
+    found = vectors.words.find_all([encode_word(key) for _, key in keys]).tolist() if keys else []
+    for (place, _), row in zip(reversed(keys), reversed(found), strict=True):
+        if row >= 0:
+            ids[place] = row
+    return ids
+
+
+def can_compose(vectors: Vectors) -> bool:
+    return vectors.subwords is not None or vectors.bpe is not None
+
+
+def composed(vectors: Vectors, words: Sequence[str]) -> Floats:
+    """Vectors for unseen words, from n-grams or BPE pieces. Zeros where there is none."""
+    rows = np.zeros((len(words), vectors.dim), np.float32)
+    if vectors.bpe is not None:
+        for row, pieces in zip(rows, _pieces(vectors.bpe, words), strict=True):
+            if ids := [found for found in map(vectors.words.find, pieces) if found is not None]:
+                row[:] = vectors.rows(np.array(ids)).mean(axis=0)
+    elif vectors.subwords is not None and words:
         from wordvec_cli.text.subwords import compose
 
-        (row,) = compose(vectors.subwords, [encode_word(word)])
-        if not np.isfinite(row).all():
+        if vectors.tokenizer is not None:
+            words = list(map(Spelling(**vectors.tokenizer).normalize, words))
+        rows = compose(vectors.subwords, list(map(encode_word, words)))
+        if not np.isfinite(rows).all():
             raise vectors.not_finite()
-        if row.any():
-            progress.note(f"{quoted(word)} is absent; using its character n-grams")
-            return Entry(word, row)
-    raise UnknownWordError(word, vectors)
+    return rows
+
+
+def rows_of(vectors: Vectors, words: Sequence[str], ids: Longs) -> Floats:
+    """The rows `ids`, and where one is negative, what the word composes to."""
+    rows = np.empty((len(words), vectors.dim), np.float32)
+    rows[ids >= 0] = vectors.rows(ids[ids >= 0])
+    rows[ids < 0] = composed(vectors, [words[place] for place in np.flatnonzero(ids < 0).tolist()])
+    return rows
+
+
+def _pieces(model: bytes, words: Sequence[str]) -> list[list[str]]:
+    """A piece that is typed with its mark stands for itself. The mark alone says nothing."""
+    from wordvec_cli.text.bpe import WORD_START, pieces_of
+
+    cut = pieces_of(model, [word.encode(errors="replace") for word in words])
+    return [
+        [word] if word.startswith(WORD_START) else [one for one in pieces if one != WORD_START]
+        for word, pieces in zip(words, cut, strict=True)
+    ]
+
+
+def look_up(vectors: Vectors, word: str) -> Entry:
+    """A word's own vector, or failing that, the one that its parts give it."""
+    if (found := find_word(vectors, word)) is not None:
+        spelled = vectors.words[found]
+        if spelled != word and vectors.bpe is None:
+            progress.note(f"{quoted(word)} is absent; using {quoted(spelled)}")
+        return Entry(spelled, vectors.rows(np.array([found]))[0])
+    (row,) = composed(vectors, [word])
+    if not row.any():
+        raise UnknownWordError(word, vectors)
+    parts = "character n-grams" if vectors.bpe is None else "pieces"
+    progress.note(f"{quoted(word)} is absent; using its {parts}")
+    return Entry(word, row)
 
 
 def listed_ids(vectors: Vectors, path: PathLike) -> Longs:
     """The sorted rows of the words in a list. A note counts those that have none."""
     words = read_word_list(path, lambda word: find_word(vectors, word) is not None)
-    found = [find_word(vectors, word) for word in words]
-    missing = [word for word, row in zip(words, found, strict=True) if row is None]
+    found = find_words(vectors, words)
+    missing = [word for word, row in zip(words, found, strict=True) if row < 0]
     if len(missing) == len(words):
         raise WvError(f"{display_name(path)}: none of its words is in {vectors.name}")
     if missing:
@@ -78,7 +139,7 @@ def listed_ids(vectors: Vectors, path: PathLike) -> Longs:
             f"{display_name(path)}: {len(missing):,} of {len(words):,} words are not in "
             f"{vectors.name}, such as {quoted(missing[0])}"
         )
-    return np.unique([row for row in found if row is not None])
+    return np.unique(found[found >= 0])
 
 
 def _close_spellings(word: str, vectors: Vectors) -> list[str]:

@@ -7,7 +7,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, BinaryIO, Self
+from typing import IO, BinaryIO, NamedTuple, Self
 
 from xopen import xopen
 
@@ -20,6 +20,8 @@ _PIECE_BYTES = 1 << 20
 
 
 def display_name(path: PathLike) -> str:
+    if isinstance(path, PiecePath):
+        return path.piece.name
     return "standard input" if path == STANDARD else os.fspath(path)
 
 
@@ -80,7 +82,7 @@ class Input:
         self._stream = decompressed
         self.stored_size = _regular_size(os.fstat(stored.fileno()))
         self._is_file = self.stored_size is not None
-        self._is_plain_file = self._is_file and decompressed is stored
+        self.is_plain_file = self._is_file and decompressed is stored
         self._delivered = 0
         self._peeked = b""
         self._random_access: BinaryIO | None = None
@@ -98,7 +100,7 @@ class Input:
 
     def whole(self) -> memoryview:
         """All of an input that nothing was read from. A plain file is mapped, and not read."""
-        if self._is_plain_file and self.peek(1):
+        if self.is_plain_file and self.peek(1):
             return memoryview(mmap.mmap(self._stored.fileno(), 0, access=mmap.ACCESS_READ))
         data = bytearray()
         while piece := self.read(_PIECE_BYTES):
@@ -108,7 +110,7 @@ class Input:
     def seekable(self) -> BinaryIO:
         """The same as a stream with random access, which a zip file needs."""
         if self._random_access is None:
-            self._random_access = self._stored if self._is_plain_file else io.BytesIO(self.whole())
+            self._random_access = self._stored if self.is_plain_file else io.BytesIO(self.whole())
         self._random_access.seek(0)
         return self._random_access
 
@@ -147,6 +149,26 @@ class OpenedPath(str):
         return made
 
 
+class Piece(NamedTuple):
+    """A file, or some of its lines, as another machine finds it."""
+
+    name: str
+    path: str
+    span: tuple[int, int] | None = None
+    """A range of a plain file's bytes. None is all of any file."""
+
+
+class PiecePath(str):
+    """A piece's real path, which opens under the name that the user gave."""
+
+    piece: Piece
+
+    def __new__(cls, piece: Piece) -> Self:
+        made = super().__new__(cls, piece.path)
+        made.piece = piece
+        return made
+
+
 @contextmanager
 def open_ahead(path: PathLike) -> Iterator[OpenedPath]:
     """Open an input to peek at it, before it is handed to the reader that suits it."""
@@ -161,6 +183,11 @@ def open_input(path: PathLike) -> Iterator[Input]:
         return
     with ExitStack() as stack:
         stored = sys.stdin.buffer if path == STANDARD else stack.enter_context(open(path, "rb"))
+        if isinstance(path, PiecePath) and path.piece.span is not None:
+            start, end = path.piece.span
+            stored.seek(start)
+            yield Input(path.piece.name, stored, io.BytesIO(stored.read(end - start)))
+            return
         if stored.isatty():
             progress.note("reading what you type; end with Ctrl-D")
         # threads=0 keeps decompression in this process, where its failure cannot pass for an end.

@@ -16,6 +16,7 @@ from wordvec_cli.progress import byte_size
 from wordvec_cli.streams.inputs import STANDARD, PathLike
 from wordvec_cli.streams.terminal import printable
 
+UNFINISHED = ".wv-{}.part"
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 
@@ -50,6 +51,12 @@ class Output:
     def flush(self) -> None:
         with _explained(self.name, self.is_binary):
             self._stream.flush()
+
+    def reach_disk(self) -> None:
+        """For a file that must outlive a crash of the machine."""
+        with _explained(self.name, self.is_binary):
+            self._stream.flush()
+            os.fsync(self._stream.fileno())
 
     def check_room(self, size: int) -> None:
         """Fail now, rather than after a long job, if the disk cannot take `size` bytes."""
@@ -101,6 +108,14 @@ def open_output(
             stack.close()
 
 
+def check_distinct_outputs(*paths: PathLike | None) -> None:
+    places = [
+        os.path.realpath("/dev/stdout" if path == STANDARD else path) for path in paths if path
+    ]
+    if len(set(places)) < len(places):
+        raise UsageError("two outputs would go to the same place")
+
+
 def _is_standard_output(path: str) -> bool:
     """Opening /dev/stdout again would truncate a file that the shell opened for appending."""
     return os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(sys.stdout.fileno()))
@@ -140,7 +155,7 @@ def _opened(file: str | int, mode: Literal["wb", "ab", "xb"]) -> AbstractContext
 
 @contextmanager
 def _replacing(path: str) -> Iterator[BinaryIO]:
-    temporary = os.path.join(os.path.dirname(path), f".wv-{os.urandom(6).hex()}.part")
+    temporary = os.path.join(os.path.dirname(path), UNFINISHED.format(os.urandom(6).hex()))
     try:
         with _opened(temporary, "xb") as stream:
             if os.path.exists(path):

@@ -1,5 +1,6 @@
 """A long array, in memory while it is small and in a temporary file beyond that."""
 
+import mmap
 import tempfile
 import weakref
 from contextlib import suppress
@@ -57,6 +58,12 @@ class Spool:
                     "set TMPDIR to a folder with more room"
                 ) from error
             self._length = max(self._length, start + items.size)
+
+    def mapped(self) -> NDArray[Any]:
+        """All of it as an array that cannot be changed, and that may be larger than memory."""
+        if self._length * self.dtype.itemsize <= _MEMORY_BYTES:
+            return self[:]
+        return np.frombuffer(mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ), self.dtype)
 
     def truncate(self, length: int) -> None:
         self._file.truncate(length * self.dtype.itemsize)

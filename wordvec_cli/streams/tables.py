@@ -102,7 +102,10 @@ class Table:
 
 
 def find_table(
-    lines: list[str], is_record: Callable[[list[str]], bool], quoted_tsv: bool = True
+    lines: list[str],
+    is_record: Callable[[list[str]], bool],
+    quoted_tsv: bool = True,
+    separators: str | None = None,
 ) -> Table | None:
     """Read lines with the separator that makes most of them records; None if none does.
 
@@ -122,7 +125,7 @@ def find_table(
 
     samples = {
         separator: [(row, is_record(row)) for _, row in islice(rows(separator), _SAMPLE_LINES)]
-        for separator in SEPARATORS + SPACES
+        for separator in separators or SEPARATORS + SPACES
     }
     counts = {separator: sum(fits for _, fits in samples[separator]) for separator in samples}
     # Cut at its spaces, a title or a header can pass for a record, so a narrow lead is no lead.

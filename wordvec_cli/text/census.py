@@ -10,7 +10,6 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.parallel import Lender, Workers, usable_cpus
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.hints import hint_for
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.word_table import WordTable
 
@@ -18,12 +17,16 @@ from wordvec_cli.text.word_table import WordTable
 _MOST_THREADS = 6
 
 
+def counting_threads(threads: int | None) -> int:
+    return min(threads or usable_cpus(), _MOST_THREADS)
+
+
 class Census:
     """Threads number words in tables of their own, which `merge` then joins."""
 
     def __init__(self, source: TextSource, threads: int | None) -> None:
         self._source = source
-        self._threads = min(threads or usable_cpus(), _MOST_THREADS)
+        self._threads = counting_threads(threads)
         self._tables = Lender(WordTable)
 
     def number(self, blocks: Iterable[Block]) -> Iterator[tuple[Block, WordTable, Ids]]:
@@ -39,7 +42,7 @@ class Census:
 
     def merge(self) -> tuple[Vocabulary, dict[WordTable, Ids]]:
         """Every word seen, and for each table the ids that its words have among them."""
-        if not any(self._tables.made):
+        if not (any(self._tables.made) or self._source.is_part):
             raise self._source.empty()
         largest, *others = sorted(self._tables.made, key=len, reverse=True)
         merged_ids = {largest: np.arange(len(largest), dtype=np.int32)}
@@ -51,15 +54,19 @@ def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
     """The source's blocks, with a note if it is taken as tokens but does not look like them."""
     blocks = source.blocks()
     first = next(blocks)
-    if source.spelling is None and (hint := hint_for(first.data, takes_pairs)):
+    if (
+        source.spelling is None
+        and not source.is_part
+        and (hint := hint_for(first.data, takes_pairs))
+    ):
         progress.note(hint)
     yield first
     yield from blocks
 
 
-def count_words(source: TextSource, selection: Selection, threads: int | None = None) -> Vocabulary:
+def count_words(source: TextSource, threads: int | None = None) -> Vocabulary:
+    """Every word, in no fixed order."""
     census = Census(source, threads)
-    for _ in census.number(hinted_blocks(source, takes_pairs=False)):
+    for _ in census.number(source.blocks()):
         pass
-    seen, _ = census.merge()
-    return selection.choose(seen, source.name)[1]
+    return census.merge()[0]

@@ -1,7 +1,9 @@
 """The tokeniser's rules: what each character is, and how a word is normalised."""
 
+import hashlib
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 JOINERS = APOSTROPHES + "_\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
@@ -13,6 +15,20 @@ class Spelling:
     """The settings of the tokeniser. Vectors remember them, so that queries can apply them."""
 
     keep_case: bool = False
+    simplified: bool = False
+    """Write Chinese in its simplified script."""
+    bpe: bytes | None = None
+    """A SentencePiece model, which then replaces every other rule."""
+
+    def settings(self) -> dict[str, Any]:
+        """What a file keeps, to make this again."""
+        others = {name: value for name, value in asdict(self).items() if value}
+        return {"keep_case": self.keep_case} | others
+
+    def recorded(self) -> dict[str, Any]:
+        """The same, as provenance holds it."""
+        model = {"bpe": hashlib.sha256(self.bpe).hexdigest()} if self.bpe else {}
+        return self.settings() | model
 
     def normalize(self, text: str) -> str:
         """Spell a word, or several, as the tokeniser does."""
@@ -20,4 +36,9 @@ class Spelling:
         if not self.keep_case:
             # Unicode lowers the Turkish dotted I to an i with a second dot, which nobody types.
             text = text.lower().replace("i\N{COMBINING DOT ABOVE}", "i")
-        return unicodedata.normalize("NFC", text)
+        text = unicodedata.normalize("NFC", text)
+        if self.simplified:
+            from wordvec_cli.text.chinese import simplify
+
+            return simplify(text)
+        return text

@@ -6,6 +6,7 @@ import unicodedata
 import numpy as np
 
 from wordvec_cli.kernels import tokenize as kernels
+from wordvec_cli.text.chinese import HAN_RUN, segment
 from wordvec_cli.text.spelling import JOINERS, Spelling
 
 # Vowels and finals that combine with the Hangul letter before them.
@@ -35,10 +36,13 @@ class Tokenizer:
         if size < 0:
             self._learn(block)
             return self(block)
+        bounds = spans[:span_count].tolist()
+        passages = [
+            self._spelling.normalize(out[start:end].tobytes().decode()) for start, end in bounds
+        ]
         pieces: list[bytes | memoryview] = []
         done = 0
-        for start, end in spans[:span_count].tolist():
-            words = self._spelling.normalize(out[start:end].tobytes().decode())
+        for (start, end), words in zip(bounds, segment(passages, size), strict=True):
             pieces += out.data[done:start], words.encode()
             done = end
         return b"".join([*pieces, out.data[done:size]])
@@ -63,6 +67,8 @@ class Tokenizer:
             return ord(character) << 8 | kernels.NEEDS_CONTEXT | kernels.MARK
         if category[0] not in "LN":
             return kernels.SEPARATOR
+        if HAN_RUN.match(character):
+            return ord(character) << 8 | kernels.NEEDS_CONTEXT | kernels.LETTER
         spelled = self._spelling.normalize(character)
         is_sigma = character == "\N{GREEK CAPITAL LETTER SIGMA}"
         if len(spelled) > 1 or is_sigma or ord(character) in _HANGUL_JAMO:

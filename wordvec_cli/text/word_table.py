@@ -1,22 +1,50 @@
 """A growing table that numbers and counts the words of any amount of text."""
 
 import os
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Ids, Longs, aligned_zeros, check_memory
+from wordvec_cli.core.arrays import Bytes, Ids, Longs, aligned_zeros, check_memory
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels import words as kernels
+from wordvec_cli.kernels.rewriting import spell_ids, spelled_size
 
 _FIRST_CAPACITY = 1 << 17
 _SLOTS_PER_WORD = 2
+_PEAK_BYTES_PER_WORD, _PEAK_BYTES_PER_LETTER = 260, 4
 _PADDING = b" " * kernels.TEXT_PADDING
+
+
+def spell(ids: Ids, spelling: Bytes, offsets: Longs, separators: Bytes | None = None) -> bytes:
+    """Text from words and line ends, with spaces or the given byte after each word but the last.
+
+    `spelling` has eight bytes to spare.
+    """
+    if separators is None:
+        separators = np.full(len(ids), ord(" "), np.uint8)
+    text = np.empty(spelled_size(ids, offsets) + 8, np.uint8)
+    return text[: spell_ids(ids, spelling, offsets, separators, text)].tobytes()
+
+
+def spell_pieces(pieces: Iterable[Ids], words: list[bytes]) -> Iterator[bytes]:
+    """The same for a text that was cut anywhere."""
+    table = Vocabulary.of(words, np.zeros(len(words), np.int64))
+    spelling, line_is_open = np.pad(table.spelling, (0, 8)), False
+    for ids in pieces:
+        yield b" " * (line_is_open and int(ids[0]) != kernels.LINE_END) + spell(
+            ids, spelling, table.offsets
+        )
+        line_is_open = int(ids[-1]) != kernels.LINE_END
 
 
 class WordTable:
     """Ids follow the order of first sight. One thread uses a table at a time."""
 
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self._size = 0
         self._group = np.empty((kernels.GROUP_ROOM, 5), np.uint64)
         self._table = kernels.Table(
@@ -30,6 +58,15 @@ class WordTable:
 
     def __len__(self) -> int:
         return self._size
+
+    @staticmethod
+    def bytes_for(words: int, letters: int) -> int:
+        """The most memory that so many take, as the table grows and while they are sorted."""
+        return _PEAK_BYTES_PER_WORD * words + _PEAK_BYTES_PER_LETTER * letters
+
+    @property
+    def peak_bytes(self) -> int:
+        return self.bytes_for(self._size, int(self._table.offsets[self._size]))
 
     def number(self, data: bytes) -> Ids:
         """Count the words of `data`, which holds no NUL. Returns their ids, and each LINE_END."""
@@ -48,10 +85,22 @@ class WordTable:
     def absorb(self, other: Vocabulary) -> Ids:
         """Add another vocabulary's words and counts. Returns the ids that its words have here."""
         spaced = np.insert(other.spelling, other.offsets[1:], ord(" "))
-        ids = self.number(spaced.tobytes())
-        counts = self._table.slots[:, kernels.COUNT].view(np.int64)
-        np.add.at(counts, self._slots_by_id()[ids], other.counts - 1)
+        return self.add_counted(spaced.tobytes(), other.counts)
+
+    def add_counted(self, words: bytes, counts: Longs) -> Ids:
+        """The same for words with a space after each."""
+        ids = self.number(words)
+        totals = self._table.slots[:, kernels.COUNT].view(np.int64)
+        np.add.at(totals, self._slots_by_id()[ids], counts - 1)
         return ids
+
+    def words_from(self, first: int) -> list[bytes]:
+        """The words with this id or a later one."""
+        offsets = self._table.offsets[: self._size + 1]
+        return Vocabulary(self._table.spelling, offsets, offsets[1:]).encoded(first=first)
+
+    def spell(self, ids: Ids, separators: Bytes | None = None) -> bytes:
+        return spell(ids, self._table.spelling, self._table.offsets[: self._size + 1], separators)
 
     def vocabulary(self) -> Vocabulary:
         """A view of the words so far, by id."""

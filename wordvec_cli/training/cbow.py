@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Ids, Longs, aligned_zeros
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.kernels.cbow import MiniBatches, Runs, list_runs, new_run_room, train_runs
+from wordvec_cli.kernels.positions import Positions
 from wordvec_cli.kernels.predict import new_scratch
 from wordvec_cli.kernels.windows import Windows
 from wordvec_cli.parallel import Workers
@@ -22,18 +23,31 @@ _LONGEST_RUN = 64
 _FEWEST_RUNS = 16
 _EXAMPLES_IN_PART = 256
 _FLOATS_IN_CACHE_LINE = 16
+# Every example moves the weights, and a mini-batch sees none of its own moves.
+_POSITION_RATE = 0.03
 
 
 class Cbow:
     unit = "tokens"
     decays = True
 
-    def __init__(self, model: PredictiveModel, windowing: Windowing) -> None:
+    def __init__(
+        self,
+        model: PredictiveModel,
+        windowing: Windowing,
+        weighs_positions: bool,
+        round_examples: float = math.inf,
+    ) -> None:
         self._model, self._windowing = model, windowing
         self.cuts = windowing.cuts
-        self.shards_per_round = min(
-            len(windowing), math.ceil(_ROUND_TOKENS / windowing.most_tokens)
+        self.shards_per_round = math.ceil(
+            min(
+                len(windowing) * min(1, round_examples / windowing.kept_counts.sum()),
+                _ROUND_TOKENS / windowing.most_tokens,
+            )
         )
+        offsets = 2 * windowing.radius + 1 if weighs_positions else 0
+        self._positions = _new_positions(offsets, model.inputs.shape[1])
         collisions = collision_rate(windowing.kept_counts)
         tokens = windowing.kept_counts.sum()
         most = min(_REPEATS_IN_MINI_BATCH / collisions, tokens / _FEWEST_MINI_BATCHES)
@@ -55,7 +69,7 @@ class Cbow:
         slots = range(len(this_round.shards))
         runs = np.concatenate(list(workers.map(partial(self._runs, this_round), slots)))
         runs = runs[this_round.random.permutation(len(runs))]
-        source = Runs(*self._windows, runs, self._run_length)
+        source = Runs(*self._windows, runs, self._run_length, self._positions)
         rates = this_round.rates(math.ceil(len(runs) * self._run_length / size))
         threads, seed = min(workers.count, 2 * parts - 1), this_round.new_seed()
         column_cuts = _cut_columns(model.inputs.shape[1], threads)
@@ -84,12 +98,24 @@ class Cbow:
         trained = this_round.run(workers, threads, work, len(tasks), len(runs) * self._run_length)
         return float(losses.sum()), trained
 
+    def state(self) -> dict[str, Floats]:
+        weights = self._positions.weights
+        return self._model.state() | ({"positions": weights} if len(weights) else {})
+
     def _runs(self, this_round: Round, slot: int) -> Ids:
         room = Windows(*(array[slot] for array in self._windows))
         shard = self._windowing.shard(this_round.shards[slot], this_round.epoch_seed, room)
         runs = np.empty((math.ceil((shard.end - shard.first) / self._run_length), 5), np.int32)
         list_runs(room.starts, room.ends, slot, shard.first, shard.end, self._run_length, runs)
         return runs
+
+
+def _new_positions(offsets: int, width: int) -> Positions:
+    """They start as plain CBOW."""
+    is_context = np.arange(offsets) != offsets // 2
+    weights = aligned_zeros((offsets, width), np.float32)
+    weights[is_context] = 1
+    return Positions(weights, (_POSITION_RATE * is_context).astype(np.float32))
 
 
 def _cut_columns(width: int, threads: int) -> Longs:

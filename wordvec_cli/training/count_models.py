@@ -35,18 +35,19 @@ def train_on_matrix(
             "or use --model ppmi"
         )
     settings = defaults.for_matrix(settings, matrix)
+    assert settings.dim is not None
     shape = f"{len(matrix.words):,} x {len(matrix.contexts):,}"
     progress.note(f"{settings.model}: a matrix of {shape}, with {len(matrix.cells):,} cells")
     watcher.on_size(4 * settings.dim * (len(matrix.words) + len(matrix.contexts)))
+    digest = hashlib.sha256(canonical_json(matrix.provenance) + matrix.cells.starts.tobytes())
+    step = Step(command="train", options=settings.recorded(), input_sha256=digest.hexdigest())
     random = np.random.default_rng([settings.seed, 0])
     with tile_workers(threads) as workers:
         if settings.model == "glove":
-            word_rows, context_rows = _glove(matrix, settings, random, workers, watcher)
+            word_rows, context_rows = _glove(matrix, settings, step, random, workers, watcher)
         else:
             word_rows, context_rows = _factorize(matrix, settings, random, workers)
 
-    digest = hashlib.sha256(canonical_json(matrix.provenance) + matrix.cells.starts.tobytes())
-    step = Step(command="train", options=settings.recorded(), input_sha256=digest.hexdigest())
     fitted = _without_unseen_words(
         Fitted(matrix.words, word_rows, matrix.contexts, context_rows), matrix
     )
@@ -56,13 +57,17 @@ def train_on_matrix(
 def _glove(
     matrix: Matrix,
     settings: Settings,
+    step: Step,
     random: np.random.Generator,
     workers: Workers,
     watcher: Watcher,
 ) -> tuple[Floats, Floats]:
     assert settings.x_max is not None
+    assert settings.dim is not None
     model = Glove(matrix, settings.dim, settings.x_max, random, workers)
-    run_epochs(model, settings, _DIVERGED_LOSS_RATIO * (model.untrained_loss + 1), workers, watcher)
+    run_epochs(
+        model, settings, step, _DIVERGED_LOSS_RATIO * (model.untrained_loss + 1), workers, watcher
+    )
     check_finite(settings, model.words.rows, model.contexts.rows)
     return model.words.rows[:, : settings.dim], model.contexts.rows[:, : settings.dim]
 
@@ -79,6 +84,7 @@ def _factorize(
         weights = weighting.tf_idf(matrix.cells, workers)
     else:
         weights = weighting.log_entropy(matrix.cells, workers)
+    assert settings.dim is not None
     left, values, right = truncated_svd(weights, settings.dim, random, workers)
     if (rank := np.count_nonzero(values)) < settings.dim:
         progress.note(f"the matrix has rank {rank}, so the other dimensions are zero")

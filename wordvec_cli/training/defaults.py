@@ -1,6 +1,7 @@
 """Defaults that depend on the corpus. docs/training.md has the measurements behind them."""
 
 import math
+from typing import Any
 
 from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.matrix import Matrix
@@ -8,6 +9,7 @@ from wordvec_cli.core.parameters import DEFAULT_WINDOW
 from wordvec_cli.counting.windows import keep_chances
 from wordvec_cli.training.settings import Model, Settings
 
+_DIM = 128
 _FEWEST_TOKENS_FOR_CBOW = 10_000_000
 _SAMPLES = (1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
 _LEAST_KEPT_SHARE = 0.45
@@ -18,10 +20,13 @@ _GLOVE_EPOCHS = 25, 100
 _GLOVE_STEPS = 500_000_000
 
 
-def for_corpus(settings: Settings, counts: Longs) -> Settings:
+def for_corpus(settings: Settings, counts: Longs, is_warm: bool = False) -> Settings:
     tokens = int(counts.sum())
     settings = settings.with_defaults(model=_model(settings, tokens))
+    if settings.preset is not None:
+        settings = settings.with_defaults(**_preset(settings, counts))
     return settings.with_defaults(
+        dim=_DIM,
         loss="negative",
         emit="word",
         window=DEFAULT_WINDOW,
@@ -34,6 +39,7 @@ def for_corpus(settings: Settings, counts: Longs) -> Settings:
 
 
 def for_matrix(settings: Settings, matrix: Matrix) -> Settings:
+    settings = settings.with_defaults(dim=_DIM)
     if settings.model == "glove":
         emit = "sum" if matrix.contexts is matrix.words else "word"
         fewest, most = _GLOVE_EPOCHS
@@ -44,12 +50,35 @@ def for_matrix(settings: Settings, matrix: Matrix) -> Settings:
     return settings.with_defaults(emit="word", weighting="log-entropy", singular_exponent=0.5)
 
 
+def _preset(settings: Settings, counts: Longs) -> dict[str, Any]:
+    is_cbow = settings.model == "cbow"
+    if settings.preset == "fast":
+        return {
+            "negatives": 5,
+            "epochs": math.ceil(_epochs(int(counts.sum())) / 3),
+            "lr": 0.06 if is_cbow else 0.04,
+            "emit": "blend",
+        }
+    parts = (
+        {"subwords": "3-6", "word_weight": 6.0} if settings.emit in (None, "word", "blend") else {}
+    )
+    return parts | {
+        "position_weights": True,
+        "window": 15 if is_cbow else 5,
+        "negatives": 15,
+        "sample": _sample(counts) / 2,
+        "emit": "blend",
+    }
+
+
 def _model(settings: Settings, tokens: int) -> Model:
     """CBOW does better in the same time, given enough text.
 
     Some options suit one model only, so a command that tunes them must not change its model as
     its corpus grows.
     """
+    if settings.implies_cbow:
+        return "cbow"
     tuned = settings.loss, settings.window, settings.negatives, settings.lr
     is_free = not settings.pairs and all(value is None for value in tuned)
     return "cbow" if is_free and tokens >= _FEWEST_TOKENS_FOR_CBOW else "skipgram"

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import row_norms
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
+from wordvec_cli.provenance import Step
+from wordvec_cli.training.checkpoints import Checkpoints, Tally
 from wordvec_cli.training.rounds import Round, Schedule
 from wordvec_cli.training.settings import Settings
 
@@ -33,11 +36,13 @@ class Epoch:
 
 @dataclass(frozen=True)
 class Watcher:
-    """What a caller wants to hear during training."""
+    """What a caller wants to hear, and to keep, during training."""
 
     on_epoch: Callable[[Epoch], None] = lambda _: None
+    """A run that carries on from a checkpoint first repeats the epochs before it."""
     on_size: Callable[[int], None] = lambda _: None
     """Learns how many bytes the vectors will take, before the training starts."""
+    checkpoints: Checkpoints | None = None
 
 
 def check_finite(settings: Settings, *matrices: Floats) -> None:
@@ -50,24 +55,48 @@ def _diverged(settings: Settings) -> WvError:
 
 
 def run_epochs(
-    schedule: Schedule, settings: Settings, worst_loss: float, workers: Workers, watcher: Watcher
+    schedule: Schedule,
+    settings: Settings,
+    job: Step,
+    worst_loss: float,
+    workers: Workers,
+    watcher: Watcher,
 ) -> int:
     """Train, and return the number of examples. A mean loss over `worst_loss` is an error."""
-    examples = 0
-    for epoch in _epochs(schedule, settings, worst_loss, workers):
-        examples += epoch.examples
-        watcher.on_epoch(epoch)
-        every = math.ceil(epoch.epochs / _MOST_EPOCH_NOTES)
-        if epoch.loss is not None and (
-            epoch.epoch % every == 0 or epoch.epoch in (1, epoch.epochs)
-        ):
-            progress.note(f"epoch {epoch.epoch}/{epoch.epochs}: loss {epoch.loss:.4f}")
-    return examples
+    assert settings.epochs is not None
+    epochs, checkpoints = settings.epochs, watcher.checkpoints
+    tally = checkpoints.resume(job, schedule.state()) if checkpoints else Tally()
+    total = int(schedule.cuts[-1] - schedule.cuts[0]) * epochs
+    with progress.task("training", total, schedule.unit) as task:
+        rounds = pairwise(chain(_rounds(schedule, settings, task), [None]))
+        for number, (this_round, following) in enumerate(rounds):
+            assert this_round is not None
+            epoch, is_new = this_round.epoch, number >= tally.rounds
+            tally.losses += [0.0] * (epoch - len(tally.losses))
+            tally.examples += [0] * (epoch - len(tally.examples))
+            if is_new:
+                loss, examples = schedule.train(replace(this_round, following=following), workers)
+                tally.rounds += 1
+                tally.losses[-1] += loss
+                tally.examples[-1] += examples
+                if not tally.losses[-1] <= worst_loss * tally.examples[-1]:
+                    raise _diverged(settings)
+                if checkpoints and following:
+                    checkpoints.save_if_due(job, schedule.state(), tally)
+            if following is None or following.epoch > epoch:
+                examples = tally.examples[epoch - 1]
+                mean = tally.losses[epoch - 1] / examples if examples else None
+                watcher.on_epoch(Epoch(epoch, epochs, mean, examples, this_round.last_rate))
+                is_noted = epoch % math.ceil(epochs / _MOST_EPOCH_NOTES) == 0 or epoch in (
+                    1,
+                    epochs,
+                )
+                if is_new and is_noted and mean is not None:
+                    progress.note(f"epoch {epoch}/{epochs}: loss {mean:.4f}")
+    return sum(tally.examples)
 
 
-def _epochs(
-    schedule: Schedule, settings: Settings, worst_loss: float, workers: Workers
-) -> Iterator[Epoch]:
+def _rounds(schedule: Schedule, settings: Settings, task: progress.Task) -> Iterator[Round]:
     epochs, lr, seed = settings.epochs, settings.lr, settings.seed
     assert epochs is not None
     assert lr is not None
@@ -75,27 +104,21 @@ def _epochs(
     total = int(sizes.sum()) * epochs
     rounds = math.ceil(len(sizes) / schedule.shards_per_round)
     done = 0
-    with progress.task("training", total, schedule.unit) as task:
-        for epoch in range(1, epochs + 1):
-            random = np.random.default_rng([seed, epoch])
-            epoch_seed = int(random.integers(2**63))
-            loss, examples = 0.0, 0
-            for number, shards in enumerate(np.array_split(random.permutation(len(sizes)), rounds)):
-                size = int(sizes[shards].sum())
-                this_round = Round(
-                    shards=shards.tolist(),
-                    epoch_seed=epoch_seed,
-                    random=np.random.default_rng([seed, epoch, number + 1]),
-                    first_rate=lr * (1 - schedule.decays * done / total),
-                    last_rate=lr * (1 - schedule.decays * (done + size) / total),
-                    report=partial(_report, task, done, size),
-                )
-                round_loss, round_examples = schedule.train(this_round, workers)
-                loss, examples, done = loss + round_loss, examples + round_examples, done + size
-                if not loss <= worst_loss * examples:
-                    raise _diverged(settings)
-            mean = loss / examples if examples else None
-            yield Epoch(epoch, epochs, mean, examples, this_round.last_rate)
+    for epoch in range(1, epochs + 1):
+        random = np.random.default_rng([seed, epoch])
+        epoch_seed = int(random.integers(2**63))
+        for number, shards in enumerate(np.array_split(random.permutation(len(sizes)), rounds)):
+            size = int(sizes[shards].sum())
+            yield Round(
+                epoch=epoch,
+                shards=shards.tolist(),
+                epoch_seed=epoch_seed,
+                random=np.random.default_rng([seed, epoch, number + 1]),
+                first_rate=lr * (1 - schedule.decays * done / total),
+                last_rate=lr * (1 - schedule.decays * (done + size) / total),
+                report=partial(_report, task, done, size),
+            )
+            done += size
 
 
 def _report(task: progress.Task, before: int, size: int, share: float) -> None:

@@ -12,8 +12,8 @@ from wordvec_cli.training.settings import Emit
 
 
 def check_emit(emit: Emit | None, words: Vocabulary, contexts: Vocabulary) -> None:
-    if emit == "sum" and contexts is not words:
-        raise UsageError("--emit sum needs one vocabulary, but these contexts have their own")
+    if emit in ("sum", "blend") and contexts is not words:
+        raise UsageError(f"--emit {emit} needs one vocabulary, but these contexts have their own")
 
 
 @dataclass(frozen=True)

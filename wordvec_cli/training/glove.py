@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Ids, Longs, aligned_zeros, check_memory
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros, check_memory
 from wordvec_cli.core.matrix import Band, Matrix
 from wordvec_cli.kernels import glove as kernels
 from wordvec_cli.parallel import Workers
@@ -104,6 +104,14 @@ class Glove:
 
         trained = this_round.run(workers, parts, work, 2 * parts, len(self._cells))
         return float(losses.sum()), trained
+
+    def state(self) -> dict[str, Floats]:
+        sides = {"words": self.words, "contexts": self.contexts}
+        return {
+            f"{name}.{part}": rows
+            for name, side in sides.items()
+            for part, rows in side._asdict().items()
+        }
 
 
 def _new_side(size: int, dim: int, random: np.random.Generator) -> kernels.Side:

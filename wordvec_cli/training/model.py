@@ -53,6 +53,7 @@ class PredictiveModel:
     """Input rows for the words, output rows for their contexts, and the noise distribution."""
 
     def __init__(self, corpus: Corpus, settings: Settings, random: np.random.Generator) -> None:
+        assert settings.dim is not None
         words, contexts = len(corpus.words), len(corpus.contexts)
         check_model_fits(words, contexts, settings.dim)
         self.inputs = initial_rows(words, settings.dim, random)
@@ -66,6 +67,9 @@ class PredictiveModel:
     @property
     def is_softmax(self) -> bool:
         return self.loss == predict.SOFTMAX
+
+    def state(self) -> dict[str, Floats]:
+        return {"inputs": self.inputs, "outputs": self.outputs}
 
     def untrained_loss(self) -> float:
         """The most that an example can expect to cost while every dot product is zero."""

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.kernels.tasks import STOPPED, TRAINED, new_counters
 from wordvec_cli.parallel import Workers
 
@@ -18,6 +18,7 @@ _FINAL_RATE_SHARE = 1e-4
 class Round:
     """Some shards from all over the corpus. Everything random in it follows from its seeds."""
 
+    epoch: int
     shards: list[int]
     epoch_seed: int
     """For subsampling and windows, which must agree between the rounds of an epoch."""
@@ -26,6 +27,8 @@ class Round:
     last_rate: float
     report: Callable[[float], None]
     """Takes the share of the round that is done."""
+    following: "Round | None" = None
+    """The next round, for a schedule that prepares ahead."""
 
     def rates(self, steps: int) -> Doubles:
         """The learning rate in the middle of each of `steps` equal steps."""
@@ -68,6 +71,20 @@ class Schedule(Protocol):
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
         """Returns the summed loss and the number of examples."""
+
+    def state(self) -> dict[str, Floats]:
+        """Everything that one round hands to the next. Writing to it restores a checkpoint."""
+
+
+class Wrapper:
+    """The start of a schedule that adds to another's rounds."""
+
+    def __init__(self, inner: Schedule) -> None:
+        self.inner, self.cuts, self.shards_per_round = inner, inner.cuts, inner.shards_per_round
+        self.unit, self.decays = inner.unit, inner.decays
+
+    def state(self) -> dict[str, Floats]:
+        return self.inner.state()
 
 
 def power_of_two_under(value: float, most: int) -> int:

@@ -1,16 +1,26 @@
 """The options of training: which apply to which model, and what they default to."""
 
 import math
+import re
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self
 
-from wordvec_cli.core.parameters import DEFAULT_SEED, WIDEST_WINDOW, Window
+from wordvec_cli.core.parameters import (
+    DEFAULT_SEED,
+    LONGEST_NGRAM,
+    WIDEST_WINDOW,
+    Window,
+    check_choices,
+    check_ranges,
+    option_name,
+)
 from wordvec_cli.counting.settings import DEFAULT_MEMORY, Counting
 from wordvec_cli.errors import UsageError
 
 Model = Literal["skipgram", "cbow", "glove", "ppmi", "lsa"]
 Loss = Literal["negative", "softmax", "nce"]
-Emit = Literal["word", "context", "sum"]
+Emit = Literal["word", "context", "sum", "blend"]
+Preset = Literal["fast", "best"]
 Weighting = Literal["harmonic", "flat", "log-entropy", "tfidf"]
 
 COUNT_MODELS = ("glove", "ppmi", "lsa")
@@ -18,6 +28,8 @@ _PREDICTIVE = ("skipgram", "cbow")
 _WINDOW_WEIGHTINGS = ("harmonic", "flat")
 _MODELS_THAT_TAKE = {
     **dict.fromkeys(("loss", "negatives", "sample", "noise_exponent"), _PREDICTIVE),
+    **dict.fromkeys(("subwords", "preset", "freeze"), _PREDICTIVE),
+    "position_weights": ("cbow",),
     **dict.fromkeys(("epochs", "lr"), (*_PREDICTIVE, "glove")),
     **dict.fromkeys(("shift", "smoothing"), ("ppmi",)),
     **dict.fromkeys(("weighting", "memory"), COUNT_MODELS),
@@ -35,6 +47,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "min_count": (1, math.inf),
     "sample": (0, 1),
     "noise_exponent": (-5, 5),
+    "word_weight": (1, 1e6),
     "x_max": (1e-12, 1e18),
     "shift": (1e-12, 1e12),
     "smoothing": (0, 1),
@@ -43,17 +56,14 @@ _RANGES: dict[str, tuple[float, float]] = {
 }
 
 
-def option_name(field: str) -> str:
-    return "--" + field.replace("_", "-")
-
-
 @dataclass(frozen=True)
 class Settings:
     """What to train. None takes a default, which may depend on the model and the corpus."""
 
     model: Model | None = None
+    preset: Preset | None = None
     loss: Loss | None = None
-    dim: int = 128
+    dim: int | None = None
     window: Window | None = None
     negatives: int | None = None
     epochs: int | None = None
@@ -61,6 +71,11 @@ class Settings:
     min_count: int | None = None
     sample: float | None = None
     noise_exponent: float | None = None
+    subwords: str | None = None
+    """The lengths of the character n-grams, such as "3-6"; or "none"."""
+    word_weight: float | None = None
+    """How many n-grams a word's own row counts as."""
+    position_weights: bool | None = None
     x_max: float | None = None
     shift: float | None = None
     smoothing: float | None = None
@@ -68,23 +83,22 @@ class Settings:
     weighting: Weighting | None = None
     emit: Emit | None = None
     memory: int | None = None
+    freeze: bool | None = None
+    """Hold still the words of the vectors that training starts from."""
     pairs: bool = False
     """The input lists (word, context) pairs."""
     seed: int = DEFAULT_SEED
 
     def __post_init__(self) -> None:
-        for name, kind in {
-            "model": Model,
-            "loss": Loss,
-            "emit": Emit,
-            "weighting": Weighting,
-        }.items():
-            if getattr(self, name) not in (*get_args(kind), None):
-                raise UsageError(f"{option_name(name)} cannot be {getattr(self, name)}")
-        for name, (least, most) in _RANGES.items():
-            value = getattr(self, name)
-            if value not in (None, "line") and not least <= value <= most:
-                raise UsageError(f"{option_name(name)} must be from {least:g} to {most:g}")
+        choices = {"model": Model, "preset": Preset, "loss": Loss, "emit": Emit}
+        check_choices(self, choices | {"weighting": Weighting})
+        check_ranges(self, _RANGES)
+        if self.ngram_lengths() and self.emit not in (None, "word", "blend"):
+            raise UsageError(
+                f"--emit {self.emit} does not apply to --subwords, which compose words"
+            )
+        if self.emit == "blend" and self.model in COUNT_MODELS:
+            raise UsageError(f"--emit blend does not apply to --model {self.model}")
         if self.pairs and self.model == "cbow":
             raise UsageError("--pairs does not apply to --model cbow, which needs whole windows")
         if self.weighting and (self.weighting in _WINDOW_WEIGHTINGS) == (self.model == "lsa"):
@@ -97,7 +111,7 @@ class Settings:
 
     def _inapplicable(self) -> dict[str, str]:
         """The options that mean nothing beside the others, each with the reason."""
-        model = self.model or "skipgram"
+        model = self.model or ("cbow" if self.implies_cbow else "skipgram")
         reasons = {
             name: f"--model {model}"
             for name, models in _MODELS_THAT_TAKE.items()
@@ -107,7 +121,26 @@ class Settings:
             reasons |= dict.fromkeys(("negatives", "noise_exponent"), "--loss softmax")
         if self.pairs:
             reasons |= dict.fromkeys(("window", "sample"), "--pairs; give it to `wv pairs`")
+            reasons |= dict.fromkeys(("preset", "position_weights"), "--pairs")
+        if self.subwords == "none" or not (self.subwords or self.preset == "best"):
+            reasons["word_weight"] = "a model without --subwords"
+        if self.window == "line":
+            reasons["position_weights"] = "--window line, in which order does not matter"
         return reasons
+
+    @property
+    def implies_cbow(self) -> bool:
+        return self.preset is not None or bool(self.position_weights)
+
+    def ngram_lengths(self) -> tuple[int, int] | None:
+        if self.subwords in (None, "none"):
+            return None
+        match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", str(self.subwords))
+        if not (match and 1 <= int(match[1]) <= int(match[2] or match[1]) <= LONGEST_NGRAM):
+            raise UsageError(
+                f"--subwords must be `none`, or lengths from 1 to {LONGEST_NGRAM} such as 3-6"
+            )
+        return int(match[1]), int(match[2] or match[1])
 
     def with_defaults(self, **defaults: Any) -> Self:
         """Fill in those of `defaults` that apply and were not given."""

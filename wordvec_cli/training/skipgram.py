@@ -1,13 +1,14 @@
 """Skip-gram's schedule: each round's pairs are sorted into blocks that share no rows."""
 
 import math
+from functools import partial
 from threading import Lock
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
 from wordvec_cli.kernels.blocks import SortedPairs, sort_into_blocks, train_blocks
-from wordvec_cli.kernels.predict import new_scratch
+from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.parallel import Lender, Workers
 from wordvec_cli.training.model import PredictiveModel, deal
 from wordvec_cli.training.pair_sources import PairSource
@@ -16,6 +17,7 @@ from wordvec_cli.training.schedule import block_order, count_parts
 
 _PAIRS_PER_WORD_IN_ROUND = 200
 _ROOM_PER_EXPECTED_PAIR = 16
+_MOST_PAIRS_IN_ROUND = 1 << 25
 _MOST_PARTS = 32
 
 
@@ -23,11 +25,18 @@ class SkipGram:
     unit = "tokens"
     decays = True
 
-    def __init__(self, model: PredictiveModel, source: PairSource) -> None:
+    def __init__(
+        self, model: PredictiveModel, source: PairSource, round_examples: float = math.inf
+    ) -> None:
         self._model = model
         self.cuts = source.cuts
         words, shards = min(len(model.inputs), len(model.outputs)), len(source.cuts) - 1
-        round_pairs = min(source.expected_pairs, _PAIRS_PER_WORD_IN_ROUND * len(model.inputs))
+        round_pairs = min(
+            source.expected_pairs,
+            round_examples,
+            _MOST_PAIRS_IN_ROUND,
+            _PAIRS_PER_WORD_IN_ROUND * len(model.inputs),
+        )
         self.shards_per_round = math.ceil(
             min(
                 shards * max(1, round_pairs) / max(1, source.expected_pairs),
@@ -42,12 +51,12 @@ class SkipGram:
             np.empty(self.shards_per_round, np.int64),
             np.empty((self.shards_per_round, self.parts**2 + 1), np.int32),
         )
+        self._coming: tuple[Ids, Ids, Predictor] | None = None
         self._readers = Lender(lambda: (source.reader(), np.empty(source.most_pairs, np.int32)))
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
         model, parts, random = self._model, self.parts, this_round.random
-        word_parts = deal(len(model.inputs), parts, random)
-        context_parts = deal(len(model.outputs), parts, random)
+        word_parts, context_parts, predictor = self._coming or self._deal(random)
         source = self._sorted._replace(offsets=self._sorted.offsets[: len(this_round.shards)])
         filled, filling = 0, Lock()
 
@@ -60,7 +69,6 @@ class SkipGram:
                 into, offsets = source.pairs[source.starts[slot] :], source.offsets[slot]
                 sort_into_blocks(pairs, word_parts, context_parts, parts, blocks, into, offsets)
 
-        predictor = model.predictor(context_parts, parts, self._batch)
         workers.each(sort, range(len(this_round.shards)))
         sizes = np.diff(source.offsets.sum(axis=0))
         order, seed = block_order(parts, workers.count, random), this_round.new_seed()
@@ -73,5 +81,18 @@ class SkipGram:
                 model.inputs, predictor, source, order, rates, seed, losses, counters, scratch
             )
 
+        # Dealing takes one thread a time that grows with the vocabulary, so it is done meanwhile.
+        following = this_round.following
+        dealing = workers.start(partial(self._deal, following.random)) if following else None
         trained = this_round.run(workers, parts, work, 2 * parts, int(sizes.sum()))
+        self._coming = dealing.result() if dealing else None
         return float(losses.sum()), trained
+
+    def state(self) -> dict[str, Floats]:
+        return self._model.state()
+
+    def _deal(self, random: np.random.Generator) -> tuple[Ids, Ids, Predictor]:
+        model = self._model
+        word_parts = deal(len(model.inputs), self.parts, random)
+        context_parts = deal(len(model.outputs), self.parts, random)
+        return word_parts, context_parts, model.predictor(context_parts, self.parts, self._batch)

@@ -5,31 +5,15 @@ from scipy.sparse import csr_array
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Floats, aligned_zeros
-from wordvec_cli.core.matrix import cut_rows
 from wordvec_cli.core.tiles import gram, multiply_in_place
-from wordvec_cli.kernels.sparse import multiply_rows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.model import check_model_fits, initial_rows, padded
+from wordvec_cli.training.sparse_product import SparseProduct
 
 _ITERATIONS = 10
 _FEWEST_EXTRA_DIRECTIONS = 10
-_TILE_CELLS = 1 << 18
 # A direction this much weaker than the strongest, in squares, is float32's rounding.
 _NOISE_FLOOR = 1e-10
-
-
-class _Operator:
-    def __init__(self, matrix: csr_array) -> None:
-        self._starts = matrix.indptr.astype(np.int64)
-        self._columns, self._values = matrix.indices.astype(np.int32, copy=False), matrix.data
-        self._cuts = cut_rows(self._starts, _TILE_CELLS)
-
-    def multiply(self, dense: Floats, out: Floats, workers: Workers) -> None:
-        def work(rows: slice) -> None:
-            starts = self._starts[rows.start : rows.stop + 1]
-            multiply_rows(starts, self._columns, self._values, dense, out[rows])
-
-        workers.each(work, self._cuts)
 
 
 def truncated_svd(
@@ -42,7 +26,7 @@ def truncated_svd(
     height, width = matrix.shape
     size = padded(dim + max(_FEWEST_EXTRA_DIRECTIONS, dim // 10))
     check_model_fits(height, width, size)
-    forward, backward = _Operator(matrix), _Operator(matrix.T.tocsr())
+    forward, backward = SparseProduct(matrix), SparseProduct(matrix.T.tocsr())
     left, right = aligned_zeros((height, size), np.float32), initial_rows(width, size, random)
     with progress.task("factorising", _ITERATIONS, "passes") as task:
         for _ in range(_ITERATIONS):

@@ -22,11 +22,20 @@ def train(
     vocabulary: Vocabulary | None = None,
     threads: int | None = None,
     watcher: Watcher | None = None,
+    init: Vectors | None = None,
 ) -> Vectors:
     """Train on the words of `vocabulary`, or on all that are frequent enough."""
     watcher = watcher or Watcher()
     if source.id_column is not None and settings.model != "lsa":
         raise UsageError("--id-column labels documents, so it applies only to --model lsa")
+    if init is not None and settings.model in COUNT_MODELS:
+        raise UsageError(f"--init does not apply to --model {settings.model}; use skipgram or cbow")
+    if settings.freeze and init is None:
+        raise UsageError("--freeze needs --init, the vectors to hold still")
+    if settings.pairs and source.bootstrap is not None:
+        raise UsageError(
+            "--bootstrap resamples the lines of a text, so it does not apply to --pairs"
+        )
     with open_ahead(source.files[0]) as first:
         if is_container(first.input):
             container = read_container(first.input)
@@ -36,7 +45,7 @@ def train(
         else:
             source = source.starting_with(first)
             if settings.model not in COUNT_MODELS:
-                return train_predictive(source, settings, vocabulary, threads, watcher)
+                return train_predictive(source, settings, vocabulary, init, threads, watcher)
             matrix = count_matrix(source, settings.counting(), vocabulary, threads)
     # The matrix records how it was counted, so text and its matrix give the same file.
     return train_on_matrix(matrix, settings.without_counting(), threads, watcher)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -20,8 +20,12 @@ def convert(
         ),
     ] = None,
     dtype: Annotated[Dtype | None, Option(help="How to store each number.")] = None,
-    top: Annotated[int | None, Option(min=1, metavar="N", help="Keep the first N words.")] = None,
-    words: Annotated[str | None, Option(metavar="FILE", help="Keep the words of a list.")] = None,
+    top: options.Top = None,
+    words: options.Words = None,
+    side: Annotated[
+        Literal["source", "target"] | None,
+        Option(help="Which of a map's matrices to write. [default: source]"),
+    ] = None,
     labels: options.RowLabels = None,
     context_labels: options.ColumnLabels = None,
     save_labels: Annotated[
@@ -32,7 +36,7 @@ def convert(
     ] = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Write vectors or a matrix in another format."""
+    """Write vectors, a matrix of counts or a map's matrix in another format."""
     from wordvec_cli.conversion import convert as conversion
     from wordvec_cli.formats.labels import Labels
 
@@ -44,5 +48,6 @@ def convert(
         words,
         Labels(labels, context_labels),
         Labels(save_labels, save_context_labels),
+        side,
     )
     conversion.convert(file or "-", output, job)

@@ -37,6 +37,7 @@ def cooc(
         ),
     ] = None,
     memory: options.Memory = None,
+    scheduler: options.Scheduler = None,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
     column: options.Column = None,
@@ -66,5 +67,10 @@ def cooc(
     with open_output(
         output, binary=True, sources=options.inputs(*source.files, vocab)
     ) as destination:
-        vocabulary = read_vocabulary(vocab) if vocab else None
-        write_cooc(count_matrix(source, counting, vocabulary, threads), destination)
+        job = source, counting, read_vocabulary(vocab) if vocab else None, threads
+        if scheduler:
+            from wordvec_cli.cluster.counting import matrix_on
+
+            write_cooc(matrix_on(scheduler, *job), destination)
+        else:
+            write_cooc(count_matrix(*job), destination)

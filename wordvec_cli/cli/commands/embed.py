@@ -18,9 +18,7 @@ def embed(
         Literal["mean", "sif"], Option(help="sif gives frequent words less weight.")
     ] = "mean",
     labels: options.RowLabels = None,
-    tokenize: Annotated[
-        bool, Option("--tokenize", help="Take raw text. [default: if the vectors were trained so]")
-    ] = False,
+    tokenize: options.TokenizeAsTrained = False,
     keep_case: options.KeepCase = False,
     column: options.Column = None,
     id_column: options.IdColumn = None,

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from wordvec_cli.cli import options, render
-from wordvec_cli.errors import WvError
+from wordvec_cli.cli import asking, options, render
+from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import Kind
 from wordvec_cli.queries.questions import Method
@@ -27,6 +27,9 @@ def evaluate(
     min_score: Annotated[
         float | None, Option(metavar="X", help="Exit with 1 if a score is below this fraction.")
     ] = None,
+    skip_unknown: Annotated[
+        bool, Option("--skip-unknown", help="Skip unseen words, even if subwords can compose them.")
+    ] = False,
     sections: Annotated[bool, Option("--sections", help="Add a row for each section.")] = False,
     kind: Annotated[Kind | None, Option(help="What the sets are. [default: by content]")] = None,
     score_column: Annotated[
@@ -38,6 +41,14 @@ def evaluate(
     context: Annotated[
         bool, Option("--context", help="For baskets: recommend by context vectors.")
     ] = False,
+    map_path: Annotated[
+        str | None, Option("--map", metavar="MAP", help="Score translation through this map.")
+    ] = None,
+    target: Annotated[
+        str | None, Option(metavar="VECTORS", help="Score translation into these vectors.")
+    ] = None,
+    among: asking.Among = None,
+    retrieval: options.RetrievalRule = None,
     labels: options.RowLabels = None,
     encoding: options.Encoding = "utf-8",
     seed: options.Seed = Rules.seed,
@@ -45,7 +56,7 @@ def evaluate(
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Score vectors on analogies, word pairs or baskets.
+    """Score vectors on analogies, word pairs, baskets, senses or translation.
 
     In a pipe the columns are set, score, metric, covered, total, the 95% interval's two ends, and
     the signature; with --against, then the other's score, the difference and its p-value.
@@ -54,15 +65,34 @@ def evaluate(
     from wordvec_cli.evaluation.reading import read_sets
     from wordvec_cli.formats.files import load_vectors
 
-    options.inputs(vectors, labels, against, *sets)
-    tests = read_sets(sets, kind, score_column, encoding)
-    model, other = load_vectors(vectors, labels), load_vectors(against) if against else None
-    results = scores.evaluate(model, tests, Rules(top, method, k, context, seed), other, threads)
+    options.inputs(vectors, labels, against, map_path, target, among, *sets)
+    rules = Rules(top, method, k, context, seed, skip_unknown)
+    if map_path or target or among or kind in ("dictionary", "parallel"):
+        from wordvec_cli.evaluation.bilingual import evaluate_translation
+
+        if map_path and not target:
+            raise UsageError("--map needs --target, the vectors to translate into")
+        is_plain = rules == Rules(seed=seed, skip_unknown=skip_unknown) and not against
+        if not is_plain or score_column or kind not in (None, "dictionary", "parallel"):
+            raise UsageError(
+                "translation takes none of the options of other sets; --among N limits its answers"
+            )
+        translator = asking.open_translator(
+            map_path, vectors, target, labels, retrieval, among, threads
+        )
+        results = evaluate_translation(translator, sets, rules, kind, encoding, threads)
+        title = f"{translator.source.name} to {translator.target.name}"
+    elif retrieval:
+        raise UsageError("--retrieval applies to translation, which --target or --among asks for")
+    else:
+        tests = read_sets(sets, kind, score_column, encoding)
+        model, other = load_vectors(vectors, labels), load_vectors(against) if against else None
+        results = scores.evaluate(model, tests, rules, other, threads)
+        title = model.name + (f" against {other.name}" if other else "") + f"  (top {top:,})"
     if as_json:
         render.show_json([asdict(result) for result in results])
     elif sys.stdout.isatty():
-        title = model.name + (f" against {other.name}" if other else "") + f"  (top {top:,})"
-        headings = ("other", "gain", "p") if other else ("95% interval",)
+        headings = ("other", "gain", "p") if against else ("95% interval",)
         rows = (row for result in results for row in _short_rows(result, sections))
         render.show_table(title, ("set", "metric", "score", *headings, "covered", "of"), rows)
     else:
@@ -85,6 +115,8 @@ def _short_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, 
         "{:.3f} to {:.3f}".format(*result.interval),
     )
     yield name, result.metric, result.score, *extra, result.covered, result.total
+    for metric, score in result.others.items():
+        yield "", metric, score, *[None] * (len(extra) + 2)
     for part in result.sections if sections else ():
         yield f"  {part.section}", "", part.score, *[None] * len(extra), part.covered, part.total
 
@@ -92,6 +124,8 @@ def _short_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, 
 def _full_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, ...]]:
     extra: tuple[render.Cell, ...] = (*result.interval, result.signature, *_comparison(result))
     yield result.set, result.score, result.metric, result.covered, result.total, *extra
+    for metric, score in result.others.items():
+        yield result.set, score, metric, result.covered, result.total, *[None] * len(extra)
     for part in result.sections if sections else ():
         name = f"{result.set}:{part.section}"
         yield name, part.score, result.metric, part.covered, part.total, *[None] * len(extra)

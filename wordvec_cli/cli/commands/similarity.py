@@ -24,9 +24,8 @@ def similarity(
     if words and len(words) != 2:
         raise UsageError(f"similarity takes two words, not {len(words)}")
     inquiry = asking.Inquiry(
-        vectors,
-        labels,
-        Question(tuple(words)) if words else None,
+        asking.open_vectors(vectors, labels, None, is_batch=not words),
+        [Question(tuple(words))] if words else [],
         lambda line: Question(tuple(split_words(line, 2))),
         lambda model, question: answers.similarity(model, *question.plus),
         skip_unknown,

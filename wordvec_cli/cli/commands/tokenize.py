@@ -1,19 +1,40 @@
+from typing import Annotated
+
+from typer import Option
+
 from wordvec_cli.cli import options
+from wordvec_cli.errors import UsageError
 
 
 def tokenize(
     texts: options.Texts = None,
     output: options.OutputPath = None,
     keep_case: options.KeepCase = False,
+    simplified: options.Simplified = False,
+    phrases: Annotated[
+        list[str] | None,
+        Option(metavar="TABLE", help="Join these phrases with _. May be repeated, pass by pass."),
+    ] = None,
+    bpe: options.Bpe = None,
+    decode: Annotated[bool, Option("--decode", help="Turn --bpe's pieces back into text.")] = False,
     column: options.Column = None,
     per_file: options.PerFile = False,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Split raw text into lower-case words, line for line."""
+    """Split raw text into lower-case words or BPE pieces, line for line."""
     from wordvec_cli.streams.outputs import open_output
 
-    source = options.text_source(texts, encoding, column, per_file, True, keep_case)
-    with open_output(output, sources=source.files) as destination:
-        destination.write_all(source.tokenized(threads))
+    if decode and not bpe:
+        raise UsageError("--decode needs the model, with --bpe")
+    if phrases and bpe:
+        raise UsageError("--phrases joins words, so it does not apply to --bpe")
+    source = options.text_source(
+        texts, encoding, column, per_file, True, keep_case, simplified=simplified, bpe=bpe
+    )
+    sources = options.inputs(*source.files, *(phrases or ()), bpe)
+    with open_output(output, sources=sources) as destination:
+        destination.write_all(
+            source.decoded() if decode else source.tokenized(threads, phrases or ())
+        )

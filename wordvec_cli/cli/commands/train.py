@@ -2,7 +2,7 @@ import json
 import os
 import sys
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 from typer import Option
@@ -10,7 +10,7 @@ from typer import Option
 from wordvec_cli.cli import options
 from wordvec_cli.core.parameters import DEFAULT_SEED
 from wordvec_cli.errors import UsageError
-from wordvec_cli.training.settings import Emit, Loss, Model, Settings, Weighting
+from wordvec_cli.training.settings import Emit, Loss, Model, Preset, Settings, Weighting
 
 
 def train(
@@ -31,8 +31,13 @@ def train(
             "--negatives or --lr is given]"
         ),
     ] = None,
+    preset: Annotated[
+        Preset | None, Option(help="A measured set of options, which those you give override.")
+    ] = None,
     loss: Annotated[Loss | None, Option(help="[default: negative]")] = None,
-    dim: Annotated[int, Option(metavar="N", help="The size of a vector.")] = Settings.dim,
+    dim: Annotated[
+        int | None, Option(metavar="N", help="The size of a vector. [default: 128]")
+    ] = None,
     window: Annotated[
         str | None,
         Option(
@@ -63,6 +68,21 @@ def train(
     noise_exponent: Annotated[
         float | None, Option(metavar="X", help="Draw noise by count to this power. [default: 0.75]")
     ] = None,
+    subwords: Annotated[
+        str | None,
+        Option(metavar="MIN-MAX|none", help="Share character n-grams, such as 3-6, between words."),
+    ] = None,
+    word_weight: Annotated[
+        float | None,
+        Option(metavar="X", help="How many n-grams a word's own row counts as. [default: 1]"),
+    ] = None,
+    position_weights: Annotated[
+        bool | None,
+        Option(
+            "--position-weights/--no-position-weights",
+            help="cbow: learn how much each offset in the window counts.",
+        ),
+    ] = None,
     x_max: Annotated[
         float | None,
         Option(metavar="X", help="glove: the count that gets full weight. [default: 10]"),
@@ -89,12 +109,28 @@ def train(
     pairs: Annotated[bool, Option("--pairs", help="Take `word context` lines.")] = False,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
+    simplified: options.Simplified = False,
+    bpe: options.Bpe = None,
     column: options.Column = None,
     id_column: options.IdColumn = None,
     per_file: options.PerFile = False,
     encoding: options.Encoding = "utf-8",
     log: Annotated[
         str | None, Option(metavar="FILE", help="Write each epoch's loss as JSON Lines.")
+    ] = None,
+    init: Annotated[
+        str | None, Option(metavar="VECTORS", help="Start from these, and add the new words.")
+    ] = None,
+    freeze: Annotated[bool, Option("--freeze", help="Hold the words of --init still.")] = False,
+    bootstrap: Annotated[
+        bool, Option("--bootstrap", help="Train on a resample of the lines, drawn by --seed.")
+    ] = False,
+    checkpoint: Annotated[
+        str | None, Option(metavar="DIR", help="Save progress here, and carry on from it.")
+    ] = None,
+    checkpoint_every: Annotated[
+        float | None,
+        Option(min=0, metavar="SECONDS", help="[default: 60, or longer for a large model]"),
     ] = None,
     seed: options.Seed = DEFAULT_SEED,
     threads: options.Threads = None,
@@ -112,6 +148,10 @@ def train(
         min_count=min_count,
         sample=sample,
         noise_exponent=noise_exponent,
+        preset=preset,
+        subwords=subwords,
+        word_weight=word_weight,
+        position_weights=position_weights,
         x_max=x_max,
         shift=shift,
         smoothing=smoothing,
@@ -119,22 +159,32 @@ def train(
         weighting=weighting,
         emit=emit,
         memory=options.parse_memory(memory) if memory else None,
+        freeze=freeze or None,
         pairs=pairs,
         seed=seed,
     )
-    source = options.text_source(texts, encoding, column, per_file, tokenize, keep_case, id_column)
-    if log and model in ("ppmi", "lsa"):
-        raise UsageError(f"--log does not apply to --model {model}, which has no epochs")
-    sources = options.inputs(*source.files, vocab)
-    path = _destination(output, log)
+    source = options.text_source(
+        texts, encoding, column, per_file, tokenize, keep_case, id_column, simplified, bpe
+    )
+    source = replace(source, bootstrap=seed) if bootstrap else source
+    if (log or checkpoint) and model in ("ppmi", "lsa"):
+        option = "--log" if log else "--checkpoint"
+        raise UsageError(f"{option} does not apply to --model {model}, which has no epochs")
+    if checkpoint_every is not None and not checkpoint:
+        raise UsageError("--checkpoint-every needs --checkpoint, the folder to save to")
+    sources = options.inputs(*source.files, vocab, bpe, init)
+    path = _destination(output)
 
     from wordvec_cli import progress
+    from wordvec_cli.formats.files import load_vectors
     from wordvec_cli.formats.vocab import read_vocabulary
     from wordvec_cli.formats.wv import write_wv
-    from wordvec_cli.streams.outputs import open_output
+    from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
+    from wordvec_cli.training.checkpoints import Checkpoints
     from wordvec_cli.training.epochs import Epoch, Watcher
     from wordvec_cli.training.train import train as train_vectors
 
+    check_distinct_outputs(path, log)
     with ExitStack() as stack:
         journal = stack.enter_context(open_output(log, sources=sources)) if log else None
         destination = stack.enter_context(open_output(path, binary=True, sources=sources))
@@ -145,23 +195,19 @@ def train(
                 journal.flush()
 
         vocabulary = read_vocabulary(vocab) if vocab else None
-        vectors = train_vectors(
-            source, settings, vocabulary, threads, Watcher(record, destination.check_room)
-        )
-        write_wv(vectors, destination)
+        checkpoints = Checkpoints(checkpoint, checkpoint_every) if checkpoint else None
+        watcher = Watcher(record, destination.check_room, checkpoints)
+        start = load_vectors(init, verify=True) if init else None
+        write_wv(train_vectors(source, settings, vocabulary, threads, watcher, start), destination)
+    if checkpoints:
+        checkpoints.clear()
     if path != "-":
         progress.note(f"wrote {path}")
 
 
-def _destination(output: str | None, log: str | None) -> str:
+def _destination(output: str | None) -> str:
     if output is None and sys.stdout.isatty():
         if os.path.exists(options.DEFAULT_VECTORS):
             raise UsageError(f"{options.DEFAULT_VECTORS} exists; name it, or another file, with -o")
         output = options.DEFAULT_VECTORS
-    output = "-" if output is None else output
-    places = [
-        os.path.realpath("/dev/stdout" if path == "-" else path) for path in (output, log) if path
-    ]
-    if len(set(places)) < len(places):
-        raise UsageError("--log and the vectors would go to the same place")
-    return output
+    return "-" if output is None else output

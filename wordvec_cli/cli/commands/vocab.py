@@ -6,6 +6,8 @@ def vocab(
     output: options.OutputPath = None,
     min_count: options.MinCount = 1,
     max_size: options.MaxSize = None,
+    memory: options.Memory = None,
+    scheduler: options.Scheduler = None,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
     column: options.Column = None,
@@ -17,12 +19,16 @@ def vocab(
 
     Writes `word<TAB>count` lines, by falling count and then by bytes.
     """
-    from wordvec_cli.formats.vocab import vocabulary_lines
+    from wordvec_cli.counting.vocabularies import vocabulary_of
     from wordvec_cli.streams.outputs import open_output
-    from wordvec_cli.text.census import count_words
     from wordvec_cli.text.selection import Selection
 
     source = options.text_source(texts, encoding, column, False, tokenize, keep_case)
+    job = source, Selection(min_count, max_size), options.parse_memory(memory), threads
     with open_output(output, sources=source.files) as destination:
-        words = count_words(source, Selection(min_count, max_size), threads)
-        destination.write_all(vocabulary_lines(words))
+        if scheduler:
+            from wordvec_cli.cluster.counting import vocabulary_on
+
+            destination.write_all(vocabulary_on(scheduler, *job))
+        else:
+            destination.write_all(vocabulary_of(*job))

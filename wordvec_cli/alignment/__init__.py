@@ -1,0 +1,1 @@
+"""Joining two vector spaces, and what that makes possible: translation and drift."""

@@ -1,0 +1,152 @@
+"""Finding a word's nearest words in another language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wordvec_cli.alignment import reranking
+from wordvec_cli.alignment.hubness import REFERENCE_WORDS, index_target
+from wordvec_cli.alignment.settings import Retrieval
+from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.maps import Layer, Map, TargetIndex, Transform
+from wordvec_cli.core.search import TileScores, nearest, scaled_products
+from wordvec_cli.core.tiles import by_tiles, tile_workers
+from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vocabulary import encode_word
+from wordvec_cli.errors import WvError
+from wordvec_cli.queries.answers import Neighbor
+from wordvec_cli.queries.lookup import Entry
+
+_CSLS_NEIGHBORS = 10
+
+
+@dataclass(frozen=True)
+class _MappedCosines:
+    """Cosines to the mapped target words, less half their hubness.
+
+    The queries are taken back through the target's matrix, so that no target row is ever mapped.
+    """
+
+    directions: Floats
+    offsets: Floats
+    """Each direction's product with the target's mean."""
+    normalizes: bool
+    scales: Floats
+    hubness: Floats | None = None
+    tile_size: int = 512
+
+    def __len__(self) -> int:
+        return len(self.directions)
+
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats, ids: Longs) -> TileScores:
+        scales = self.scales[ids]
+        factors = scales * inverse_norms if self.normalizes else scales
+        penalties = np.zeros_like(scales) if self.hubness is None else self.hubness[ids] / 2
+        directions, offsets = self.directions[queries], self.offsets[queries]
+        if len(directions) <= rows.shape[1]:
+            scores = scaled_products(directions, rows, factors)
+            return TileScores.of(scores - np.outer(scales, offsets) - penalties[:, None])
+        # For many queries, two more columns cost less than two more passes over the scores.
+        left = np.column_stack([rows * factors[:, None], scales, penalties])
+        return TileScores.of(left @ np.vstack([directions.T, -offsets, -np.ones_like(offsets)]))
+
+
+class Translator:
+    """Without a map, the two sets of vectors must share a space. They may be the same."""
+
+    def __init__(
+        self,
+        mapping: Map | None,
+        source: Vectors,
+        target: Vectors,
+        retrieval: Retrieval | None = None,
+        among: Longs | int | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.source, self.target, self._map = source, target, mapping or _identity(source, target)
+        self.retrieval = retrieval or ("reranked" if self._map.reranking else "csls")
+        if self.retrieval == "reranked" and not self._map.reranking:
+            raise WvError("--retrieval reranked needs a contrastive map from a --dictionary")
+        self._source_side = self._map.transform_for(source, "source")
+        self._target_side = self._map.transform_for(target, "target")
+        self._among = np.arange(min(among, len(target.words))) if isinstance(among, int) else among
+        self._threads = threads
+        self.is_one_vocabulary = mapping is None and source.fingerprint() == target.fingerprint()
+
+    @cached_property
+    def _index(self) -> TargetIndex:
+        stored = self._map.index
+        is_fit = stored is not None and len(stored.scales) == len(self.target.words)
+        if stored is not None and is_fit and stored.fingerprint == self.target.fingerprint():
+            return stored
+        references = None
+        if self.is_one_vocabulary and self._among is not None:
+            others = np.setdiff1d(np.flatnonzero(self.source.norms), self._among)
+            references = others[:REFERENCE_WORDS] if len(others) else None
+        sides = self._source_side, self._target_side
+        with tile_workers(self._threads) as workers:
+            return index_target(self.source, self.target, *sides, workers, references, self._among)
+
+    def candidates(
+        self, words: Sequence[str], rows: Floats, own: Longs, k: int
+    ) -> tuple[Longs, Floats]:
+        """The k best target ids for each word, and then -1. `own` holds the words' ids, or -1.
+
+        The scores of CSLS lack the word's own r, which changes no order.
+        """
+        queries = self._queries(rows)
+        if self.retrieval == "nn":
+            return self._search(queries, own, k)
+        weights = self._map.reranking if self.retrieval == "reranked" else None
+        depth = max(k, reranking.DEPTH) if weights else k
+        ids, halves = self._search(replace(queries, hubness=self._index.hubness), own, depth)
+        scores = 2 * halves
+        if weights:
+            ranks = np.where(own < 0, len(self.source.words), own)
+            signs = reranking.signs(words, ranks, self.target.words, ids[:, : reranking.DEPTH])
+            scores[:, : reranking.DEPTH] += np.einsum("nkf,f->nk", signs, weights)
+        order = np.argsort(-scores, axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1)
+
+    def translate(self, entries: Sequence[Entry], k: int) -> list[list[Neighbor]]:
+        if not entries:
+            return []
+        words, rows = [entry.word for entry in entries], np.array([entry.row for entry in entries])
+        own = self.source.words.find_all(list(map(encode_word, words)))
+        ids, scores = self.candidates(words, rows, own, k)
+        if self.retrieval != "nn":
+            close, cosines = self._search(self._queries(rows), own, _CSLS_NEIGHBORS)
+            scores -= np.mean(cosines, axis=1, where=close >= 0, keepdims=True)
+        return [
+            [Neighbor(self.target.words[i], s) for i, s in zip(*row, strict=True) if i >= 0]
+            for row in zip(ids.tolist(), scores.tolist(), strict=True)
+        ]
+
+    def _queries(self, rows: Floats) -> _MappedCosines:
+        side = self._target_side
+        with tile_workers(self._threads) as workers:
+            back = side.layers[0].matrix.T
+            directions = by_tiles(lambda tile: unit(self._source_side(tile)) @ back, rows, workers)
+        offsets = np.einsum(
+            "ij,j", directions, np.zeros_like(back[0]) if side.mean is None else side.mean
+        )
+        return _MappedCosines(directions, offsets, side.normalizes, self._index.scales)
+
+    def _search(self, queries: _MappedCosines, own: Longs, k: int) -> tuple[Longs, Floats]:
+        if not self.is_one_vocabulary:
+            return nearest(self.target, queries, k, self._among, self._threads)
+        # A word is not its own translation.
+        ids, scores = nearest(self.target, queries, k + 1, self._among, self._threads)
+        ids[ids == own[:, None]] = -1
+        order = np.argsort(ids < 0, axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1)
+
+
+def _identity(source: Vectors, target: Vectors) -> Map:
+    are_apart = source.space and target.space and source.space != target.space
+    if are_apart or source.dim != target.dim:
+        raise WvError(f"{source.name} and {target.name} share no space; `wv align` makes a map")
+    side = Transform([Layer(np.eye(source.dim, dtype=np.float32))], normalizes=True)
+    return Map(side, side, source.space)

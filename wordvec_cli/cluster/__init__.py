@@ -1,0 +1,1 @@
+"""Counting on the machines of a Dask cluster, with the bytes that one machine would give."""

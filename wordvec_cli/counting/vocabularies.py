@@ -1,0 +1,79 @@
+"""Counting a text's words within a budget of memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.counting.spilling import SpilledCounts
+from wordvec_cli.formats.vocab import vocabulary_lines
+from wordvec_cli.parallel import Lender, Workers
+from wordvec_cli.text.census import counting_threads, hinted_blocks
+from wordvec_cli.text.selection import Selection
+from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.word_table import WordTable
+
+Item = TypeVar("Item")
+
+# Python, its libraries and the blocks in flight.
+_OTHER_BYTES = 200 << 20
+_SMALLEST_TABLE_BYTES = 1 << 20
+_LARGEST_RANGE_BYTES = 48 << 20
+
+
+def vocabulary_of(
+    source: TextSource, selection: Selection, memory: int, threads: int | None
+) -> Iterator[bytes]:
+    """`word<TAB>count` lines, which are the same for any budget."""
+    tokenize, blocks = source.tokenizer(), hinted_blocks(source, takes_pairs=False)
+    return _count(
+        blocks,
+        lambda table, block: table.number(tokenize(block.data)),
+        source,
+        selection,
+        memory,
+        threads,
+    )
+
+
+def sum_of(
+    parts: Iterable[Vocabulary], source: TextSource, selection: Selection, memory: int
+) -> Iterator[bytes]:
+    """The same, from the vocabularies of the text's parts."""
+    return _count(parts, WordTable.absorb, source, selection, memory, 1)
+
+
+def _count(
+    items: Iterable[Item],
+    add: Callable[[WordTable, Item], object],
+    source: TextSource,
+    selection: Selection,
+    memory: int,
+    threads: int | None,
+) -> Iterator[bytes]:
+    tables, spilled = Lender(WordTable), SpilledCounts()
+    with Workers(counting_threads(threads)) as workers:
+        share = max(max(memory - _OTHER_BYTES, memory // 4) // workers.count, _SMALLEST_TABLE_BYTES)
+
+        def work(item: Item) -> None:
+            with tables.borrow() as table:
+                add(table, item)
+                if table.peak_bytes > share:
+                    spilled.add(table)
+                    table.clear()
+
+        workers.each(work, items)
+        if not spilled:
+            if not any(tables.made):
+                raise source.empty()
+            largest, *others = sorted(tables.made, key=len, reverse=True)
+            for table in others:
+                largest.absorb(table.vocabulary())
+                table.clear()
+            yield from vocabulary_lines(selection.choose(largest.vocabulary(), source.name)[1])
+            return
+        workers.each(spilled.add, tables.made)
+        for table in tables.made:
+            table.clear()
+        yield from spilled.lines(
+            selection, source.name, min(share // 4, _LARGEST_RANGE_BYTES), workers
+        )

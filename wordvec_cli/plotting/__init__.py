@@ -1,0 +1,1 @@
+"""Pictures of vectors: a page to explore, and figures to print."""

@@ -1,0 +1,18 @@
+"""From vectors to the bytes of a picture."""
+
+from collections.abc import Sequence
+
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.extras import need_extra
+from wordvec_cli.plotting.page import render_page
+from wordvec_cli.plotting.scene import compose_scene
+from wordvec_cli.plotting.settings import Drawing
+
+
+def plot(files: Sequence[Vectors], job: Drawing, threads: int | None = None) -> bytes:
+    if job.to == "html":
+        return render_page(compose_scene(files, job, threads))
+    need_extra("plot", f"drawing {job.to.upper()}")
+    from wordvec_cli.plotting.figure import render_figure
+
+    return render_figure(compose_scene(files, job, threads), job.to)

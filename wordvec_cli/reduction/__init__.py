@@ -1,0 +1,1 @@
+"""Vectors with fewer dimensions, and a measure of what they lost."""

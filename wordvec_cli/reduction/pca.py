@@ -1,0 +1,83 @@
+"""Exact principal components, from one pass over a matrix that need not fit in memory."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordvec_cli import progress
+from wordvec_cli.core.arrays import Doubles, check_memory, forget_pages
+from wordvec_cli.core.maps import Layer, Transform
+from wordvec_cli.core.tiles import row_tiles
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.parallel import Workers
+from wordvec_cli.reduction.settings import Reduction
+
+# A direction this much weaker than the strongest is float32's rounding.
+_NOISE_FLOOR = 1e-7
+
+
+class Components(NamedTuple):
+    mean: Doubles
+    variances: Doubles
+    """Falling."""
+    directions: Doubles
+    """A column for each variance."""
+
+
+def principal_components(vectors: Vectors, workers: Workers) -> Components:
+    """Rows of zeros stand for no vector, and do not count."""
+    dim, norms = vectors.dim, vectors.norms
+    check_memory(40 * dim * dim, f"PCA of {dim:,} dimensions", "use fewer")
+    if (total := np.count_nonzero(norms)) < 2:
+        raise WvError(f"{vectors.name}: reducing takes two vectors or more")
+
+    def moments(span: slice) -> tuple[int, Doubles, Doubles]:
+        rows = vectors.rows(span, checked=False)
+        rows = rows if norms[span].all() else rows[norms[span] != 0]
+        # Centred on its own mean, a tile loses nothing to single precision.
+        with np.errstate(all="ignore"):
+            centre = np.ones(len(rows), np.float32) @ rows / max(1, len(rows))
+            centred = rows - centre
+            square = centred.T @ centred
+        forget_pages(vectors.matrix[span])
+        return len(rows), centre.astype(float), square
+
+    spans = row_tiles(len(norms), dim)
+    count, mean, scatter = 0, np.zeros(dim), np.zeros((dim, dim))
+    gaps = []
+    for size, centre, square in progress.counted(
+        workers.map(moments, spans), "measuring", spans, "rows"
+    ):
+        # Chan, Golub and LeVeque's rule for joining two groups' moments.
+        count, gap = count + size, centre - mean
+        mean += gap * size / max(1, count)
+        scatter += square
+        gaps.append(gap * np.sqrt(size * (count - size) / max(1, count)))
+    scatter += np.transpose(gaps) @ np.array(gaps)
+    if not np.isfinite(scatter).all():
+        raise vectors.not_finite()
+    variances, directions = np.linalg.eigh(scatter / (total - 1))
+    if variances[-1] <= 0:
+        raise WvError(f"{vectors.name}: all its vectors are the same")
+    # A direction's sign is free, so it is fixed by its largest number.
+    directions *= np.sign(directions[np.abs(directions).argmax(axis=0), np.arange(dim)])
+    return Components(mean, np.maximum(variances[::-1], 0), directions[:, ::-1])
+
+
+def pca(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Transform, float]:
+    """The transform, and the share of the variance that it keeps."""
+    first = job.remove_top or 0
+    if first + (job.dim or 1) > vectors.dim:
+        raise UsageError(f"{vectors.name} has only {vectors.dim} dimensions to keep or remove")
+    mean, variances, directions = principal_components(vectors, workers)
+    end = first + job.dim if job.dim else vectors.dim
+    if job.variance:
+        sums = np.cumsum(variances[first:])
+        end = first + 1 + int(np.searchsorted(sums, job.variance * sums[-1]))
+    matrix, kept = directions[:, first:end], variances[first:end]
+    if job.whiten:
+        matrix = matrix / np.sqrt(np.where(kept > _NOISE_FLOOR * variances[0], kept, np.inf))
+    layer = Layer(np.ascontiguousarray(matrix, np.float32))
+    transform = Transform([layer], mean.astype(np.float32), space=vectors.space)
+    return transform, float(kept.sum() / variances.sum())

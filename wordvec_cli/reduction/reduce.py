@@ -1,0 +1,48 @@
+"""Reducing vectors by any method, and reporting what was kept."""
+
+from dataclasses import replace
+
+from wordvec_cli import progress
+from wordvec_cli.core.maps import Map
+from wordvec_cli.core.tiles import tile_workers
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.provenance import Step, space_id
+from wordvec_cli.queries.mapping import transformed
+from wordvec_cli.reduction import manifolds
+from wordvec_cli.reduction.autoencoder import autoencoder
+from wordvec_cli.reduction.overlap import NEIGHBORS, neighbor_overlap
+from wordvec_cli.reduction.pca import pca
+from wordvec_cli.reduction.settings import Reduction
+
+
+def reduce(
+    vectors: Vectors, job: Reduction, threads: int | None = None
+) -> tuple[Vectors, Map | None]:
+    """The smaller vectors, and the map that made them if the method has one."""
+    step = Step(command="reduce", options=job.recorded(), input_sha256=vectors.fingerprint())
+    steps, transform = [*vectors.provenance, step], None
+    with tile_workers(threads) as workers:
+        if job.has_map:
+            transform, measure = (pca if job.method == "pca" else autoencoder)(
+                vectors, job, workers
+            )
+            reduced = transformed(transform, vectors, workers)
+            finding = f"{measure:.1%} of the variance is kept"
+        else:
+            manifolds.check_size(len(vectors.words), job)
+            if job.method == "lle":
+                places, measure = manifolds.lle(vectors.rows(), job)
+                finding = f"the reconstruction error is {measure:.3g}"
+            else:
+                places, measure = manifolds.tsne(vectors.rows(), job, workers)
+                finding = f"the KL divergence is {measure:.3f}"
+            reduced = Vectors(vectors.words, places, tokenizer=vectors.tokenizer)
+        overlap = neighbor_overlap(vectors, reduced, not job.has_map, workers)
+    progress.note(
+        f"{vectors.dim} to {reduced.dim} dimensions: {finding}; "
+        f"{overlap:.1%} of a word's {NEIGHBORS} nearest neighbours remain"
+    )
+    space = space_id(steps, reduced.rows(slice(1)).tobytes())
+    quality = {"variance": round(measure, 6), "neighbor_overlap": round(overlap, 4)}
+    mapping = Map(transform, None, space, [step], quality) if transform else None
+    return replace(reduced, space=space, provenance=steps), mapping

@@ -1,0 +1,61 @@
+"""From the words around an occurrence to a vector."""
+
+import os
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
+from wordvec_cli.core.senses import Reading
+from wordvec_cli.core.tiles import by_tiles, gram
+from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.kernels.senses import Cues, gather_contexts
+from wordvec_cli.parallel import Workers
+from wordvec_cli.queries.embedding import sif_weights
+from wordvec_cli.training.model import padded
+
+_TYPICAL_WORDS = 20_000
+_WHITENING = float(os.environ.get("WH", 0.5))
+_AFFINITY = float(os.environ.get("AF", 0))
+_DECAY = float(os.environ.get("DE", 0.5))
+_SMOOTHING = float(os.environ.get("SM", 1e-3))
+
+
+def new_reading(
+    rows: Floats, counts: Longs, window: int, is_weighted: bool, workers: Workers
+) -> Reading:
+    """Centre on the text's mean context, without which all contexts would look alike."""
+    units, chances = unit(rows[:_TYPICAL_WORDS]), counts[:_TYPICAL_WORDS] / counts.sum()
+    weights = chances * (_SMOOTHING / (_SMOOTHING + chances) if is_weighted else 1)
+    weights = (weights / weights.sum()).astype(np.float32)
+    mean, matrix = weights @ units, np.eye(rows.shape[1])
+    if is_weighted:
+        values, axes = np.linalg.eigh(gram((units - mean) * np.sqrt(weights)[:, None], workers))
+        matrix = axes * np.maximum(values, 1e-3 * values.max() + 1e-30) ** (-_WHITENING / 2)
+    return Reading(window, is_weighted, mean, matrix.astype(np.float32))
+
+
+def cues_of(vectors: Vectors, ids: Longs, reading: Reading, workers: Workers) -> Cues:
+    """For some words of `vectors`. An id of -1 stands for a token that says nothing."""
+    rows = aligned_zeros((len(ids), padded(vectors.dim)), np.float32)
+    is_known = (ids >= 0) & (vectors.norms[ids] > 0)
+    rows[is_known, : vectors.dim] = by_tiles(
+        lambda tile: unit((unit(tile) - reading.mean) @ reading.matrix),
+        vectors.rows(ids[is_known]),
+        workers,
+    )
+    if not reading.is_weighted:
+        return Cues(rows, is_known.astype(np.float32), np.ones(reading.window, np.float32), 0.0)
+    weights = (sif_weights(vectors, ids, _SMOOTHING) * is_known).astype(np.float32)
+    return Cues(
+        rows, weights, np.arange(1, reading.window + 1, dtype=np.float32) ** -_DECAY, _AFFINITY
+    )
+
+
+def contexts_at(ids: Ids, places: Longs, cues: Cues) -> Floats:
+    """A unit vector for each place, or zeros where no word near it says anything."""
+    contexts: Floats = aligned_zeros((len(places), cues.rows.shape[1]), np.float32)
+    # One set of argument types: a mapped text is read-only, so every text is passed as such.
+    text = ids.view()
+    text.flags.writeable = False
+    gather_contexts(text, np.ascontiguousarray(places, np.int64), cues, contexts)
+    return contexts

@@ -1,0 +1,115 @@
+"""Training a vector for each sense, by skip-gram on the text with its senses marked."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from wordvec_cli import progress
+from wordvec_cli.core.arrays import Floats, Ids, Longs
+from wordvec_cli.core.senses import Senses
+from wordvec_cli.core.tiles import tiles
+from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.counting.windows import Windowing
+from wordvec_cli.parallel import Workers
+from wordvec_cli.provenance import Step
+from wordvec_cli.senses.choosing import Chooser
+from wordvec_cli.senses.settings import Induction
+from wordvec_cli.streams.spool import Spool
+from wordvec_cli.text.corpus import Corpus
+from wordvec_cli.training import defaults
+from wordvec_cli.training.epochs import Watcher, check_finite, run_epochs
+from wordvec_cli.training.model import PredictiveModel
+from wordvec_cli.training.pair_sources import SHARD_PAIRS, WindowPairs
+from wordvec_cli.training.settings import Settings
+from wordvec_cli.training.skipgram import SkipGram
+from wordvec_cli.training.warm_start import Holding, start_from
+
+_TOKENS_AT_ONCE = 1 << 18
+_WORST_LOSS = 100
+
+
+class _SensePairs(WindowPairs):
+    """Senses predict words: a context stands for its word, whichever sense it has."""
+
+    def __init__(self, windowing: Windowing, word_of: Ids) -> None:
+        super().__init__(windowing)
+        self._word_of = word_of
+
+    def reader(self) -> Callable[[int, int], Ids]:
+        read = super().reader()
+
+        def pairs(number: int, seed: int) -> Ids:
+            found = read(number, seed)
+            found[:, 1] = self._word_of.take(found[:, 1])
+            return found
+
+        return pairs
+
+
+def train_senses(
+    vectors: Vectors,
+    corpus: Corpus,
+    words: Longs,
+    senses: Senses,
+    chooser: Chooser,
+    job: Induction,
+    step: Step,
+    workers: Workers,
+) -> Floats:
+    """`words` gives each of the corpus's words its row in `vectors`."""
+    size = len(words)
+    places = np.empty(len(vectors.words), np.int32)
+    places[words] = np.arange(size)
+    word_of = np.append(np.arange(size, dtype=np.int32), places[senses.owners])
+    marked = _marked(corpus, chooser, len(word_of), job.seed, workers)
+    wanted = Settings(
+        "skipgram",
+        dim=vectors.dim,
+        epochs=job.epochs,
+        seed=job.seed,
+        lr=float(os.environ.get("LR", 0.03)),
+    )
+    settings = defaults.for_corpus(wanted, corpus.words.counts)
+    model = PredictiveModel(marked, settings, np.random.default_rng([job.seed, 0]))
+    scale, has_contexts = start_from(vectors, words[word_of], corpus.words, model, settings)
+
+    assert settings.window is not None
+    windowing = Windowing(marked, settings.window, settings.sample or 0, True, SHARD_PAIRS)
+    schedule = Holding(
+        SkipGram(model, _SensePairs(windowing, word_of)), model.inputs, np.arange(size), job.epochs
+    )
+    held = 0 if has_contexts else job.epochs // 3
+    schedule = Holding(schedule, model.inputs, np.arange(size, len(word_of)), held)
+    run_epochs(schedule, settings, step, _WORST_LOSS, workers, Watcher())
+    check_finite(settings, model.inputs)
+
+    # A word's vector is about the mean of its senses', weighted by their shares. Making it exactly
+    # so takes out what this training would have changed in the word itself.
+    rows = model.inputs[size:, : vectors.dim] / np.float32(scale)
+    starts = np.flatnonzero(np.diff(senses.owners, prepend=-1))
+    means = np.add.reduceat(rows * senses.shares[:, None], starts)
+    offsets = rows - np.repeat(means, np.diff(starts, append=len(rows)), axis=0)
+    return vectors.rows(senses.owners.astype(np.int64)) + offsets
+
+
+def _marked(corpus: Corpus, chooser: Chooser, size: int, seed: int, workers: Workers) -> Corpus:
+    """Each occurrence draws one sense by its weights, so a sense trains in proportion to its share."""
+    ids, spool, counts = corpus.ids.mapped(), Spool(np.int32), np.zeros(size + 1, np.int64)
+
+    def mark(span: slice) -> Ids:
+        places, piece = chooser.ambiguous(ids, span), ids[span].copy()
+        draws = np.random.default_rng([seed, span.start]).random((len(places), 1), np.float32)
+        drawn = np.count_nonzero(chooser.chances(ids, places).cumsum(axis=1) < draws, axis=1)
+        tokens = ids[places]
+        senses = chooser.firsts[tokens] + np.minimum(drawn, chooser.counts[tokens] - 1)
+        piece[places - span.start] = len(corpus.words) + senses
+        return piece
+
+    spans = tiles(len(ids), _TOKENS_AT_ONCE)
+    for piece in progress.counted(workers.map(mark, spans), "marking", spans, "tokens"):
+        spool.append(piece)
+        np.add.at(counts, piece, 1)
+    return replace(corpus, ids=spool, words=Vocabulary.numbered(size, 0).with_counts(counts[:-1]))

@@ -1,0 +1,115 @@
+"""Character n-grams for any predictive schedule.
+
+A word's vector is the mean of its own row and its n-grams' rows, and each of those takes the word's
+whole step, as in fastText. Doing that for every example would touch some 25 rows. Instead the
+schedule trains the composed vectors for a short round; then each word's summed step goes to its
+n-grams, and the vectors are composed again.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wordvec_cli.core.arrays import Doubles, Floats, Longs, aligned_zeros, check_memory
+from wordvec_cli.core.tiles import tiles
+from wordvec_cli.core.vectors import Subwords
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.parallel import Workers
+from wordvec_cli.text.subwords import ngram_buckets
+from wordvec_cli.training.rounds import Round, Schedule, Wrapper
+from wordvec_cli.training.sparse_product import SparseProduct
+
+_MOST_BUCKETS = 2_000_000
+_BUCKETS_PER_LETTER = 64
+_WORDS_AT_ONCE = 4096
+# A common error shrinks as long as no row corrects more than twice its size.
+_LARGEST_GAIN = 2
+
+
+class WithSubwords(Wrapper):
+    """Wraps a schedule that trains `composed`."""
+
+    def __init__(
+        self,
+        inner: Schedule,
+        composed: Floats,
+        words: Vocabulary,
+        frequencies: Doubles,
+        lengths: tuple[int, int],
+        word_weight: float,
+    ) -> None:
+        super().__init__(inner)
+        self._composed, self._lengths = composed, lengths
+        self._shares = frequencies / frequencies.sum()
+        self._buckets = min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.spelling))
+        members, own_rows = self._group(words, word_weight)
+        check_memory(
+            4 * (members.shape[1] + 3 * len(words)) * composed.shape[1],
+            f"a model of {len(words):,} words with their n-grams",
+            "lower --dim, raise --min-count or narrow --subwords",
+        )
+        self._rows: Floats = aligned_zeros((members.shape[1], composed.shape[1]), np.float32)
+        self._rows[own_rows] = composed
+        self._holders = members.T.tocsr()
+        self._holders.data[:] = 1
+        members.data /= np.repeat(members.sum(axis=1), np.diff(members.indptr))
+        self._compose, self._hand_out = SparseProduct(members), SparseProduct(self._holders)
+        self._before: Floats = aligned_zeros(composed.shape, np.float32)
+        with Workers(1) as workers:
+            self._compose.multiply(self._rows, composed, workers)
+
+    def _group(self, words: Vocabulary, word_weight: float) -> tuple[csr_array, Longs]:
+        """How often each word holds each row, and each word's own row.
+
+        N-grams that occur in exactly the same words take the same steps, so they share a row. Most
+        occur in one word only, and share its own.
+        """
+        starts, buckets = ngram_buckets(words.encoded(), *self._lengths, self._buckets)
+        holders = np.repeat(np.arange(len(words)), np.diff(starts))
+        marks = np.random.default_rng(0).integers(1, 2**64, len(words), np.uint64)
+        signatures = np.zeros(self._buckets, np.uint64)
+        np.add.at(signatures, buckets, marks[holders])
+        self._trained = np.flatnonzero(signatures).astype(np.int32)
+        everything = np.concatenate([marks, signatures[self._trained]])
+        _, groups = np.unique(everything, return_inverse=True)
+        own_rows, row_of = groups[: len(words)], np.zeros(self._buckets, np.int64)
+        row_of[self._trained] = groups[len(words) :]
+        cells = np.append(np.arange(len(words)), holders), np.append(own_rows, row_of[buckets])
+        # Rows that one word uses lie together, and those of frequent words first.
+        first_holders = np.full(groups.max() + 1, len(words))
+        np.minimum.at(first_holders, cells[1], cells[0])
+        places = np.argsort(np.argsort(first_holders, kind="stable"))
+        self._trained_rows = places[row_of[self._trained]]
+        ones = np.ones(len(cells[0]), np.float32)
+        ones[: len(words)] = word_weight
+        return csr_array((ones, (cells[0], places[cells[1]]))), places[own_rows]
+
+    def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
+        composed, before = self._composed, self._before
+        spans = tiles(len(composed), _WORDS_AT_ONCE)
+        workers.each(lambda span: np.copyto(before[span], composed[span]), spans)
+        loss, examples = self.inner.train(this_round, workers)
+        workers.each(lambda span: np.subtract(composed[span], before[span], before[span]), spans)
+        damping = self._damping(this_round.first_rate * examples)
+        self._hand_out.values = np.repeat(damping, np.diff(self._holders.indptr))
+        self._hand_out.multiply(before, self._rows, workers, adds=True)
+        self._compose.multiply(self._rows, composed, workers)
+        return loss, examples
+
+    def state(self) -> dict[str, Floats]:
+        return self.inner.state() | {"ngrams": self._rows}
+
+    def _damping(self, total_rate: float) -> Floats:
+        """Words that share an n-gram each correct its error unaware of the others.
+
+        `corrected` estimates how much of an error each word corrects in a round. A row that would
+        overshoot by their sum takes a smaller step.
+        """
+        corrected = np.minimum(1, total_rate * self._shares).astype(np.float32)
+        return _LARGEST_GAIN / np.maximum(self._holders @ corrected, _LARGEST_GAIN)
+
+    def subwords(self, dim: int) -> Subwords:
+        used, rows = np.unique(self._trained_rows, return_inverse=True)
+        index = np.stack([self._trained, rows]).astype(np.int32)
+        matrix = np.zeros((len(used) + 1, dim), np.float32)
+        np.take(self._rows[:, :dim], used, axis=0, out=matrix[:-1], mode="clip")
+        return Subwords(*self._lengths, matrix, self._buckets, index)
