@@ -166,3 +166,31 @@ def cells_of(matrix):
         for band in matrix.cells.bands()
         for row, column, value in zip(band.row_ids(), band.columns, band.values, strict=True)
     }
+
+
+def rotation(dim, seed=0):
+    return np.linalg.qr(np.random.default_rng(seed).normal(size=(dim, dim)))[0]
+
+
+def two_languages(count=600, dim=12, noise=0.05, seed=0):
+    """Word a7 translates to b7. The rows are clustered and stretched, as real ones are."""
+    random = np.random.default_rng(seed)
+    centres = random.normal(size=(15, dim))
+    rows = centres[random.zipf(1.5, count) % 15] + 0.6 * random.normal(size=(count, dim))
+    rows *= np.linspace(1.5, 0.7, dim)
+    turned = (rows + noise * random.normal(size=rows.shape)) @ rotation(dim, seed)
+    return [
+        make_vectors(
+            {f"{name}{n}": row for n, row in enumerate(side)}, space=name, name=f"{name}.wv"
+        )
+        for name, side in (("a", rows), ("b", turned))
+    ]
+
+
+def dictionary_text(numbers):
+    return "".join(f"a{n} b{n}\n" for n in numbers)
+
+
+def with_pseudo_word(text):
+    """`bank` stands for one word of topic 0 and one of topic 1."""
+    return re.sub(r"\bt[01]w0\b", "bank", text)

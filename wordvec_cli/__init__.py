@@ -4,39 +4,53 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = [
+    "Map",
     "Neighbor",
     "Score",
     "Settings",
     "UnknownWordError",
     "Vectors",
     "WvError",
+    "align",
     "analogy",
+    "apply",
     "embed",
     "evaluate",
     "load",
+    "load_map",
     "neighbors",
+    "reduce",
     "save",
+    "save_map",
     "similarity",
     "train",
+    "translate",
     "vector",
 ]
 
 if TYPE_CHECKING:
     from wordvec_cli.api import (
+        Map,
         Neighbor,
         Score,
         Settings,
         UnknownWordError,
         Vectors,
         WvError,
+        align,
         analogy,
+        apply,
         embed,
         evaluate,
         load,
+        load_map,
         neighbors,
+        reduce,
         save,
+        save_map,
         similarity,
         train,
+        translate,
         vector,
     )
 

@@ -3,9 +3,13 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Literal
 
+from wordvec_cli.alignment.settings import Alignment
+from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.arrays import Floats
+from wordvec_cli.core.maps import Map as Map
+from wordvec_cli.core.maps import Side
 from wordvec_cli.core.vectors import Vectors as Vectors
 from wordvec_cli.errors import WvError as WvError
 from wordvec_cli.evaluation.reading import read_sets
@@ -13,13 +17,17 @@ from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import Score as Score
 from wordvec_cli.evaluation.scores import evaluate as score_sets
 from wordvec_cli.formats.files import load_vectors
+from wordvec_cli.formats.maps import load_map as load_map
+from wordvec_cli.formats.maps import write_map
 from wordvec_cli.formats.names import Format, format_for
 from wordvec_cli.queries import answers
 from wordvec_cli.queries.answers import Neighbor as Neighbor
 from wordvec_cli.queries.answers import similarity as similarity
 from wordvec_cli.queries.lookup import UnknownWordError as UnknownWordError
 from wordvec_cli.queries.lookup import look_up
+from wordvec_cli.queries.mapping import apply_map
 from wordvec_cli.queries.questions import Method, Question
+from wordvec_cli.reduction.settings import Reduction
 from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource, source_of_lines
@@ -48,13 +56,14 @@ def train(
     settings: Settings | None = None,
     *,
     tokenize: bool = False,
+    init: Vectors | None = None,
     threads: int | None = None,
 ) -> Vectors:
     """Train on a file, a folder or lines. The result is what `wv train` writes."""
     from wordvec_cli.training.train import train as train_vectors
 
     with _as_source(corpus, tokenize) as source:
-        return train_vectors(source, settings or Settings(), threads=threads)
+        return train_vectors(source, settings or Settings(), threads=threads, init=init)
 
 
 def vector(vectors: Vectors, word: str) -> Floats:
@@ -100,6 +109,37 @@ def evaluate(
 ) -> list[Score]:
     """A score for each test set, as `wv eval --json` gives it."""
     return score_sets(vectors, read_sets(sets), Rules(top, method), against)
+
+
+def align(source: Vectors, target: Vectors, *, threads: int | None = None, **options: Any) -> Map:
+    """The options are those of `wv align`, such as `dictionary=path` or `unsupervised=True`."""
+    from wordvec_cli.alignment.align import align as learn_map
+
+    return learn_map(source, target, Alignment(**options), threads)
+
+
+def save_map(mapping: Map, path: PathLike) -> None:
+    with open_output(path, binary=True) as output:
+        write_map(mapping, output)
+
+
+def apply(mapping: Map, vectors: Vectors, side: Side = "source") -> Vectors:
+    """Take vectors through one side of a map."""
+    return apply_map(mapping, vectors, side)
+
+
+def translate(
+    mapping: Map | None, source: Vectors, target: Vectors, word: str, *, k: int = 5
+) -> list[Neighbor]:
+    """A word's nearest words in the target. Vectors that share a space need no map."""
+    return Translator(mapping, source, target).translate([look_up(source, word)], k)[0]
+
+
+def reduce(vectors: Vectors, *, threads: int | None = None, **options: Any) -> Vectors:
+    """The options are those of `wv reduce`, such as `dim=50`."""
+    from wordvec_cli.reduction.reduce import reduce as reduce_vectors
+
+    return reduce_vectors(vectors, Reduction(**options), threads)[0]
 
 
 @contextmanager

@@ -104,3 +104,8 @@ def test_embed_labels_documents_and_applies_the_vectors_tokeniser(wv):
     assert wv("embed", "-e", "v.wv", "--tokenize", stdin="King!").rows == [
         ["1.0", "1.0", "0.0", "0.0"]
     ]
+
+
+def test_version_1_with_trained_ngrams_opens_whole():
+    vectors = load_vectors(FIXTURES / "vectors-1-ngrams.wv", verify=True)
+    assert look_up(vectors, "talked").row.tolist() == pytest.approx([-0.98111326, -1.3734798])

@@ -50,7 +50,7 @@ def test_shared_terms_rank_as_single_questions_do(monkeypatch, method):
     a, b, c = ROWS[terms.T]
     plain = CosMul(ROWS[terms]) if method == "mul" else Cosine(unit(a - b + c))
     ids, wanted = (
-        nearest(VECTORS, q, 4, None, 2)[0] for q in (SharedTerms(VECTORS, terms, method), plain)
+        nearest(VECTORS, q, 4, None, 2)[0] for q in (SharedTerms(ROWS, terms, method), plain)
     )
     assert np.array_equal(ids, wanted)
 

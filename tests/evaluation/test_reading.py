@@ -22,7 +22,7 @@ PAIRS = [("cat", "dog", 7.5), ("cup", "sky", 1.25)]
         ',word1,word2,similarity\n0,"cat",dog,7.5\n1,cup,sky,1.25\n',
         "# a comment\n# and another\ncat\tdog\t7.5\ncup\tsky\t1.25\n",
         "1\tcat\tn\tdog\tn\ta <b> cat </b>\t<b> dog </b>\t7.5\t7\n"
-        "2\tcup\tn\tsky\tn\t<b> cup </b>\tx\t1.25\t1\n",
+        "2\tcup\tn\tsky\tn\t<b> cup </b>\t<b> sky </b>\t1.25\t1\n",
     ],
 )
 def test_word_pair_layouts(write, content):

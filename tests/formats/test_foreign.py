@@ -174,7 +174,7 @@ def test_ngrams_are_fasttexts(word, shortest, longest):
     ]
     buckets = [fnv(ngram) % 97 for ngram in ngrams if ngram not in ("<", ">")]
     sums, counts = ngram_sums(
-        Subwords(shortest, longest, np.eye(97, dtype=np.float32)), [word.encode()]
+        Subwords(shortest, longest, np.eye(97, dtype=np.float32), 97), [word.encode()]
     )
     assert np.array_equal(sums[0], np.bincount(buckets, minlength=97))
     assert counts[0] == len(buckets)

@@ -4,32 +4,45 @@ import pytest
 from tests.kernels import reference
 from wordvec_cli.core.arrays import aligned_zeros
 from wordvec_cli.kernels import cbow
+from wordvec_cli.kernels.positions import Positions
 from wordvec_cli.kernels.predict import SOFTMAX, Predictor, new_scratch
 from wordvec_cli.kernels.tasks import new_counters
 
 WORDS, TOKENS, RUN, RATE = 50, 45, 4, 1e-4
 
 
-@pytest.mark.parametrize(("dim", "radius", "cuts"), [(5, 1, []), (40, 3, [16]), (48, 20, [16, 32])])
-def test_a_round_matches_numpy(dim, radius, cuts):
+@pytest.mark.parametrize(
+    ("dim", "radius", "cuts"), [(5, 1, []), (40, 3, [16]), (48, 20, [16, 32]), (90, 2, [])]
+)
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_a_round_matches_numpy(dim, radius, cuts, is_weighted):
     """Softmax draws nothing, so only the means and the sharing of the steps are under test."""
     random, places = np.random.default_rng(dim), np.arange(TOKENS)
     tokens, reach = random.integers(WORDS, size=TOKENS), random.integers(radius + 1, size=TOKENS)
     starts, ends = np.maximum(0, places - reach), np.minimum(TOKENS, places + reach + 1)
     inputs, outputs = reference.random_rows(WORDS, dim, 1), reference.random_rows(WORDS, dim, 2)
-    before = inputs.copy(), outputs.copy()
+    weights = reference.random_rows(2 * radius + 1, dim, 3, scale=dim**0.25)
+    weights, rates = (
+        weights if is_weighted else np.ones_like(weights),
+        np.full(len(weights), 0.5, "f"),
+    )
+    weights[radius] = rates[radius] = 0
+    positions = Positions(
+        weights[: None if is_weighted else 0], rates[: None if is_weighted else 0]
+    )
+    before, wanted_weights = (inputs.copy(), outputs.copy(), weights.copy()), weights.astype(float)
 
     wanted_inputs, wanted_outputs, wanted_loss = inputs.astype(float), outputs.astype(float), 0
     for centre in range(2, TOKENS - 1):
-        context = [
-            tokens[place] for place in range(starts[centre], ends[centre]) if place != centre
-        ]
-        if context:
-            hidden = inputs[context].mean(axis=0, keepdims=True)
+        around = np.setdiff1d(np.arange(starts[centre], ends[centre]), centre)
+        context, offsets = tokens[around], around - centre + radius
+        if len(context):
+            hidden = (inputs[context] * weights[offsets]).mean(axis=0, keepdims=True)
             cost, by_hidden, by_outputs = reference.gradients(
                 hidden, outputs, tokens[[centre]], np.arange(WORDS), SOFTMAX
             )
-            np.subtract.at(wanted_inputs, context, RATE * by_hidden)
+            np.subtract.at(wanted_inputs, context, RATE * by_hidden * weights[offsets])
+            wanted_weights[offsets] -= 0.5 * RATE * by_hidden * inputs[context] / len(context)
             wanted_outputs -= RATE * by_outputs
             wanted_loss += cost
 
@@ -41,7 +54,7 @@ def test_a_round_matches_numpy(dim, radius, cuts):
     cbow.train_runs(
         inputs,
         Predictor(outputs, SOFTMAX, WORDS, 16, np.zeros(WORDS, np.float32), noise),
-        cbow.Runs(*windows, random.permutation(runs), RUN),
+        cbow.Runs(*windows, random.permutation(runs), RUN, positions),
         part_of,
         cbow.MiniBatches(
             aligned_zeros((2, 3 * RUN, inputs.shape[1]), np.float32),
@@ -60,3 +73,5 @@ def test_a_round_matches_numpy(dim, radius, cuts):
     assert losses[0] == pytest.approx(wanted_loss, rel=1e-3)
     reference.assert_same_change(inputs, wanted_inputs, before[0])
     reference.assert_same_change(outputs, wanted_outputs, before[1])
+    if is_weighted:
+        reference.assert_same_change(weights, wanted_weights, before[2], tolerance=0.03)

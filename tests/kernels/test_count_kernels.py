@@ -45,5 +45,5 @@ def test_glove_matches_numpy(dim):
 def test_the_sparse_product_matches_numpy(density):
     sparse = scipy.sparse.random_array((40, 50), density=density, dtype=np.float32, rng=1).tocsr()
     dense, out = reference.random_rows(50, 20, 1), reference.random_rows(40, 20, 2)
-    multiply_rows(sparse.indptr.astype(np.int64), sparse.indices, sparse.data, dense, out)
+    multiply_rows(sparse.indptr.astype(np.int64), sparse.indices, sparse.data, dense, out, False)
     assert np.allclose(out, sparse.toarray() @ dense, atol=1e-5)

@@ -119,10 +119,15 @@ def _dictionary(
     if min(len(source.frequent), len(target.frequent)) < _FEWEST_WORDS_TO_REFINE:
         raise WvError(f"self-learning needs {_FEWEST_WORDS_TO_REFINE} words or more on each side")
     sides = unit(source.frequent), unit(target.frequent)
-    is_trusted = facts.get("lead", 0) >= _LEAST_LEAD
+    # Identical strings may be little but numerals, which pair up whether or not the words do.
+    is_trusted = facts.get("lead", 0) >= _LEAST_LEAD and bool(
+        job.dictionary or job.parallel or job.rows
+    )
     start = given or frequent_seeds(source, target, self_learning.first_guess(*sides, workers))
     stages = self_learning.POLISH if is_trusted else self_learning.SEARCH + self_learning.POLISH
-    pairs = self_learning.self_learn(*sides, (start.source, start.target), stages, random, workers)
+    pairs = self_learning.self_learn(
+        *sides, (start.source, start.target), stages, random, workers, is_trusted
+    )
     if not is_trusted:
         facts["lead_over_decoy"] = quality.lead_over_decoy(*sides, pairs, random, workers)
     induced = frequent_seeds(source, target, pairs)

@@ -11,8 +11,12 @@ Matrices = tuple[Floats, Floats]
 
 def procrustes(source: Floats, target: Floats, workers: Workers) -> Matrices:
     """The rotation W that brings `source @ W` closest to `target`, which stays as it is."""
-    left, _, right = np.linalg.svd(cross(source, target, workers), full_matrices=False)
-    return (left @ right).astype(np.float32), np.eye(target.shape[1], dtype=np.float32)
+    return rotation_for(cross(source, target, workers)), np.eye(target.shape[1], dtype=np.float32)
+
+
+def rotation_for(products: Doubles) -> Floats:
+    left, _, right = np.linalg.svd(products, full_matrices=False)
+    return (left @ right).astype(np.float32)
 
 
 def vecmap(source: Floats, target: Floats, workers: Workers) -> Matrices:

@@ -7,9 +7,9 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.alignment.induction import NEIGHBORS, match
-from wordvec_cli.alignment.linear import procrustes
+from wordvec_cli.alignment.linear import rotation_for
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.tiles import by_tiles, gram
+from wordvec_cli.core.tiles import by_tiles, cross, gram
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.parallel import Workers
 
@@ -56,9 +56,11 @@ def self_learn(
     stages: tuple[Stage, ...],
     random: np.random.Generator,
     workers: Workers,
+    keeps_seeds: bool = False,
 ) -> Longs:
     """A dictionary of the frequent words. The rows are unit vectors, by falling frequency."""
-    rotation, _ = procrustes(*seeds, workers)
+    anchor = cross(*seeds, workers)
+    rotation = rotation_for(anchor)
     with progress.task("self-learning", len(stages), "stages") as task:
         for stage in stages:
             sides = source[: stage.words], target[: stage.words]
@@ -67,7 +69,8 @@ def self_learn(
                 first, second = (_offer(len(side), stage.offered_share, random) for side in sides)
                 matching = match(sides[0] @ rotation, sides[1], workers, (first, second))
                 pairs = matching.pairs()
-                rotation, _ = procrustes(source[pairs[0]], target[pairs[1]], workers)
+                induced = cross(source[pairs[0]], target[pairs[1]], workers) / pairs.shape[1]
+                rotation = rotation_for(induced + keeps_seeds * anchor / len(seeds[0]))
                 stalled = 0 if matching.cosine > best else stalled + 1
                 best = max(best, matching.cosine)
                 if stalled >= stage.patience:

@@ -7,7 +7,7 @@ from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.container import VERSIONS
+from wordvec_cli.formats.container import VERSIONS, Container, kind_of, read_container
 from wordvec_cli.formats.files import Found, open_known
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.text_layout import first_lines
@@ -27,6 +27,8 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
     with open_known(path) as found:
         if found.format == "other":
             return _vocabulary_facts(found, path)
+        if found.format == "container" and kind_of(found.source) == "checkpoint":
+            return _checkpoint_facts(read_container(found.source), verify)
         content = read_content(found, path, labels, verify)
     if isinstance(content, Map):
         return _map_facts(content, verify)
@@ -90,6 +92,19 @@ def _map_facts(mapping: Map, verify: bool) -> dict[str, Any]:
         "provenance": mapping.provenance,
     }
     return {name: value for name, value in facts.items() if value is not None}
+
+
+def _checkpoint_facts(container: Container, verify: bool) -> dict[str, Any]:
+    if verify:
+        container.verify()
+    return {
+        "kind": "checkpoint",
+        "format": "wv",
+        "version": VERSIONS["checkpoint"],
+        "epoch": len(container.entry("losses", list)),
+        **({"verified": True} if verify else {}),
+        "provenance": container.provenance(),
+    }
 
 
 def _vocabulary_facts(found: Found, path: PathLike) -> dict[str, Any]:

@@ -163,16 +163,24 @@ def is_container(source: Input) -> bool:
     return start[4:8] == bytes(4) and start[8:] in (b"{", b"")
 
 
-def read_container(source: Input) -> Container:
-    """Map a plain file, reading only its header. A pipe or an archive is read whole."""
-    name = source.name
+def kind_of(source: Input) -> str:
+    """Without consuming anything."""
+    return _read_header(source)[1]["kind"]
+
+
+def _read_header(source: Input) -> tuple[int, dict[str, Any], "_Layout"]:
     start = _LENGTH_BYTES + int.from_bytes(source.peek(_LENGTH_BYTES), "little")
     if start > _LONGEST_HEADER:
-        raise _corrupt(name, "its header is too long")
+        raise _corrupt(source.name, "its header is too long")
     head = source.peek(start)
     if len(head) < start:
-        raise _truncated(name, len(head), start)
-    metadata, layout = _parse_header(head[_LENGTH_BYTES:], name)
+        raise _truncated(source.name, len(head), start)
+    return start, *_parse_header(head[_LENGTH_BYTES:], source.name)
+
+
+def read_container(source: Input) -> Container:
+    """Map a plain file, reading only its header. A pipe or an archive is read whole."""
+    name, (start, metadata, layout) = source.name, _read_header(source)
     size = start + max(end for _, _, _, end in layout.values())
     data = source.whole()
     if len(data) < size:

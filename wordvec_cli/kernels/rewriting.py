@@ -73,7 +73,8 @@ def spell_ids(ids: Ids, spelling: Bytes, offsets: Longs, separators: Bytes, text
         if word == LINE_END:
             text[U(size - line_is_open)] = ord("\n")
             size, line_is_open = size + 1 - line_is_open, False
-        elif length := offsets[U(word + 1)] - offsets[U(word)]:
+        elif offsets[U(word + 1)] > offsets[U(word)]:
+            length = offsets[U(word + 1)] - offsets[U(word)]
             copy_bytes(spelling, offsets[U(word)], length, text, size)
             text[U(size + length)] = separators[U(place)]
             size, line_is_open = size + length + 1, True

@@ -177,7 +177,8 @@ def cluster_contexts(
 
         size = max(size, first + 1)
         for sense in range(size):
-            if share := shares[sense] / total:
+            share = shares[sense] / total
+            if share > 0:
                 _add(sums, sense, contexts, row, share)
                 masses[sense] += share
                 derived[first, sense] += share

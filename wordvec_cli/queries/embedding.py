@@ -19,7 +19,7 @@ from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.spelling import Spelling
 
-_SIF_SMOOTHING = 1e-3
+SIF_SMOOTHING = 1e-3
 
 
 def embed(
@@ -85,11 +85,11 @@ def token_rows(vectors: Vectors, tokens: Vocabulary) -> tuple[Longs, Floats]:
     return ids, rows_of(plain, words, ids)
 
 
-def sif_weights(vectors: Vectors, ids: Longs, smoothing: float = _SIF_SMOOTHING) -> Doubles:
+def sif_weights(vectors: Vectors, ids: Longs) -> Doubles:
     """Smooth inverse frequency (Arora, Liang and Ma 2017)."""
     counts = vectors.words.counts.astype(float)
     if not counts.any():
         progress.note(f"{vectors.name} has no counts, so they are estimated from the words' order")
         counts = 1 / np.arange(1, len(counts) + 1)
     chances = np.where(ids >= 0, counts[ids] / counts.sum(), 0)
-    return smoothing / (smoothing + chances)
+    return SIF_SMOOTHING / (SIF_SMOOTHING + chances)

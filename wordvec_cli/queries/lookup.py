@@ -131,6 +131,10 @@ def listed_ids(vectors: Vectors, path: PathLike) -> Longs:
     """The sorted rows of the words in a list. A note counts those that have none."""
     words = read_word_list(path, lambda word: find_word(vectors, word) is not None)
     found = find_words(vectors, words)
+    if vectors.bpe is not None:
+        # A list of pieces means them as they stand, and a list of words means their pieces.
+        exact = vectors.words.find_all(list(map(encode_word, words)))
+        found = exact if np.sum(exact >= 0) >= np.sum(found >= 0) else found
     missing = [word for word, row in zip(words, found, strict=True) if row < 0]
     if len(missing) == len(words):
         raise WvError(f"{display_name(path)}: none of its words is in {vectors.name}")

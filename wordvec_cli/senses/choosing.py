@@ -1,7 +1,5 @@
 """Which of its senses an occurrence has."""
 
-import os
-
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
@@ -11,7 +9,7 @@ from wordvec_cli.kernels.ranking import score_lists
 from wordvec_cli.kernels.senses import Cues
 from wordvec_cli.senses.contexts import contexts_at
 
-_TEMPERATURE = float(os.environ.get("TE", 0.05))
+_TEMPERATURE = 0.08
 _PLACES_AT_ONCE = 2048
 
 
@@ -19,7 +17,7 @@ class Chooser:
     """For a text in ids of its own. `words` gives each of those its row in the vectors, or -1."""
 
     def __init__(self, senses: Senses, words: Longs, cues: Cues) -> None:
-        self._cues, self._priors = cues, np.log(senses.shares)
+        self._cues, self._priors = cues, np.log(senses.shares) / 2
         self.firsts = np.searchsorted(senses.owners, words)
         """Each token's first sense."""
         self.counts = np.append(np.searchsorted(senses.owners, words + 1) - self.firsts, 0)

@@ -1,7 +1,5 @@
 """From the words around an occurrence to a vector."""
 
-import os
-
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
@@ -10,14 +8,13 @@ from wordvec_cli.core.tiles import by_tiles, gram
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.kernels.senses import Cues, gather_contexts
 from wordvec_cli.parallel import Workers
-from wordvec_cli.queries.embedding import sif_weights
+from wordvec_cli.queries.embedding import SIF_SMOOTHING, sif_weights
 from wordvec_cli.training.model import padded
 
 _TYPICAL_WORDS = 20_000
-_WHITENING = float(os.environ.get("WH", 0.5))
-_AFFINITY = float(os.environ.get("AF", 0))
-_DECAY = float(os.environ.get("DE", 0.5))
-_SMOOTHING = float(os.environ.get("SM", 1e-3))
+_WHITENING = 0.5
+_AFFINITY = 10.0
+_DECAY = 0.5
 
 
 def new_reading(
@@ -25,7 +22,7 @@ def new_reading(
 ) -> Reading:
     """Centre on the text's mean context, without which all contexts would look alike."""
     units, chances = unit(rows[:_TYPICAL_WORDS]), counts[:_TYPICAL_WORDS] / counts.sum()
-    weights = chances * (_SMOOTHING / (_SMOOTHING + chances) if is_weighted else 1)
+    weights = chances * (SIF_SMOOTHING / (SIF_SMOOTHING + chances) if is_weighted else 1)
     weights = (weights / weights.sum()).astype(np.float32)
     mean, matrix = weights @ units, np.eye(rows.shape[1])
     if is_weighted:
@@ -45,7 +42,7 @@ def cues_of(vectors: Vectors, ids: Longs, reading: Reading, workers: Workers) ->
     )
     if not reading.is_weighted:
         return Cues(rows, is_known.astype(np.float32), np.ones(reading.window, np.float32), 0.0)
-    weights = (sif_weights(vectors, ids, _SMOOTHING) * is_known).astype(np.float32)
+    weights = (sif_weights(vectors, ids) * is_known).astype(np.float32)
     return Cues(
         rows, weights, np.arange(1, reading.window + 1, dtype=np.float32) ** -_DECAY, _AFFINITY
     )

@@ -1,6 +1,5 @@
 """Training a vector for each sense, by skip-gram on the text with its senses marked."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -28,6 +27,8 @@ from wordvec_cli.training.skipgram import SkipGram
 from wordvec_cli.training.warm_start import Holding, start_from
 
 _TOKENS_AT_ONCE = 1 << 18
+# A sense is trained on contexts that were chosen for being alike, which exaggerates it.
+_TRUSTED_SHARE = 0.6
 _WORST_LOSS = 100
 
 
@@ -70,7 +71,6 @@ def train_senses(
         dim=vectors.dim,
         epochs=job.epochs,
         seed=job.seed,
-        lr=float(os.environ.get("LR", 0.03)),
     )
     settings = defaults.for_corpus(wanted, corpus.words.counts)
     model = PredictiveModel(marked, settings, np.random.default_rng([job.seed, 0]))
@@ -92,7 +92,9 @@ def train_senses(
     starts = np.flatnonzero(np.diff(senses.owners, prepend=-1))
     means = np.add.reduceat(rows * senses.shares[:, None], starts)
     offsets = rows - np.repeat(means, np.diff(starts, append=len(rows)), axis=0)
-    return vectors.rows(senses.owners.astype(np.int64)) + offsets
+    return vectors.rows(senses.owners.astype(np.int64)) + offsets * np.float32(
+        1 if job.plain else _TRUSTED_SHARE
+    )
 
 
 def _marked(corpus: Corpus, chooser: Chooser, size: int, seed: int, workers: Workers) -> Corpus:

@@ -1,0 +1,158 @@
+import shutil
+import struct
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from tests.support import ROYALS, make_vectors, random_vectors, save, two_languages
+from wordvec_cli import api
+from wordvec_cli.errors import WvError
+from wordvec_cli.plotting import figure, fonts
+from wordvec_cli.plotting.plot import plot
+from wordvec_cli.plotting.scene import compose_scene
+from wordvec_cli.plotting.settings import Drawing
+
+HOSTILE = ["</script><script>window.broken=1</script>", "<b>", "$x$", "<!--", "a&amp;\x1b"]
+SHOWN = [*HOSTILE[:-1], "a&amp;\\x1b"]
+BROWSER = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
+SPY = """
+window.drawn = [];
+const pens = CanvasRenderingContext2D.prototype, { fillText, clearRect } = pens;
+pens.clearRect = function (...all) { drawn.length = 0; clearRect.apply(this, all); };
+pens.fillText = function (text, x, y) {
+  drawn.push([text, x, y, this.measureText(text).width, this.fillStyle]);
+  fillText.call(this, text, x, y);
+};
+"""
+
+
+def hostile_vectors(count):
+    rows = np.random.default_rng(0).normal(size=(count, 8))
+    return make_vectors(
+        dict(zip([*HOSTILE, *(f"w{n}" for n in range(count))], rows, strict=False)), name="<i>.wv"
+    )
+
+
+def test_two_dimensions_are_drawn_as_they_are():
+    rows = {"origin": [0, 0], "right": [5, 0], "up": [0, 2]}
+    scene = compose_scene([make_vectors(rows)], Drawing())
+    assert scene.places.tolist() == list(rows.values())
+    assert scene.neighbors[0].tolist() == [2, 1]
+
+
+def test_arrows_bring_their_words_and_stay_parallel(write):
+    scene = compose_scene(
+        [make_vectors(ROYALS)], Drawing(arrows=write("King queen\nman woman\nman zebra\n"))
+    )
+    assert scene.words == ["king", "queen", "man", "woman"]
+    first, second = (scene.places[head] - scene.places[tail] for tail, head in scene.arrows)
+    assert np.allclose(first, second, atol=1e-5)
+
+
+def test_the_choice_of_words_and_colours(write):
+    a, b = two_languages()
+    with pytest.raises(WvError, match="share no space"):
+        compose_scene([a, b], Drawing())
+    both = [a, replace(b, space="a")]
+    scene = compose_scene(both, Drawing(top=3))
+    assert (scene.words, scene.color) == (["a0", "b0", "a1", "b1", "a2", "b2"], "file")
+    scene = compose_scene(
+        both, Drawing(words=write("b7\na9\nzebra\na1\n"), color="cluster", clusters=3)
+    )
+    assert (scene.words, scene.files.tolist(), len(set(scene.clusters))) == (
+        ["b7", "a9", "a1"],
+        [1, 0, 0],
+        3,
+    )
+    assert [compose_scene([a], Drawing(top=60, method=way)).method for way in (None, "pca")] == [
+        "tsne",
+        "pca",
+    ]
+
+
+def test_an_svg_keeps_words_as_text_and_repeats_exactly():
+    first, again = (plot([hostile_vectors(8)], Drawing("svg")) for _ in range(2))
+    assert first == again
+    texts = {
+        node.text for node in ElementTree.fromstring(first).iter() if node.tag.endswith("text")
+    }
+    assert texts == {*SHOWN, "w0", "w1", "w2"}
+
+
+def test_printed_labels_do_not_overlap():
+    scene = compose_scene([random_vectors(250, 5)], Drawing("png", method="pca"))
+    drawn = figure._draw(scene, scene.words, [])
+    drawn.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in drawn.axes[0].texts]
+    assert len(boxes) > 150
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_a_missing_font_is_named(monkeypatch):
+    monkeypatch.setattr(fonts.font_manager, "findSystemFonts", list)
+    with pytest.raises(WvError, match="Noto Sans CJK"):
+        plot([make_vectors({"猫": [1, 0], "狗": [0, 1]})], Drawing("png"))
+
+
+def test_the_command_picks_the_kind_by_name(wv):
+    save(make_vectors(ROYALS), "v.wv")
+    wv("plot", "v.wv", "--words", "-", "-o", "p.png", stdin="king\t0.9\nqueen\t0.8\nman\t0.7\n")
+    data = Path("p.png").read_bytes()
+    assert data.startswith(b"\x89PNG")
+    assert min(struct.unpack(">2I", data[16:24])) > 400
+
+
+@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
+def test_the_page_works_offline_in_a_browser(tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    vectors, path, problems = hostile_vectors(1500), tmp_path / "page.html", []
+    path.write_bytes(plot([vectors], Drawing(method="pca")))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=BROWSER).new_page(offline=True)
+        page.on("pageerror", problems.append)
+        page.on(
+            "request", lambda request: request.url == path.as_uri() or problems.append(request.url)
+        )
+        page.add_init_script(SPY)
+        page.goto(path.as_uri())
+        left = page.locator("canvas").bounding_box()["x"]
+
+        def labels():
+            page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+            return page.evaluate("drawn")
+
+        first = labels()
+        assert {SHOWN[0], "<b>"} <= {label[0] for label in first}
+        for (_, x, y, width, _), (_, u, v, other, _) in combinations(first, 2):
+            assert abs(y - v) >= 13 or x + width <= u or u + other <= x
+
+        _, x, y, _, _ = next(label for label in first if label[0] == "<b>")
+        page.mouse.move(left + x + 5, y)
+        assert labels()[-1][::4] == ["<b>", "#ffffff"]
+        page.mouse.click(left + x + 5, y)
+        listed = page.locator("#list span:first-child").all_text_contents()
+        assert listed == [neighbor.word for neighbor in api.neighbors(vectors, "<b>")]
+
+        page.mouse.down(), page.mouse.move(left + x + 45, y + 20), page.mouse.up()
+        assert labels()[0][1:3] == pytest.approx([x + 40, y + 20], abs=25)
+        page.mouse.wheel(0, -1200)
+        page.wait_for_function("view.scale > 2 * view.fitted")
+        assert {label[0] for label in labels()} - {label[0] for label in first}
+
+        page.fill("#search", "W1234")
+        page.press("#search", "Enter")
+        assert labels()[0][0] == "w1234"
+        page.fill("#search", ""), page.click("#reset")
+        colours = len({label[4] for label in labels()})
+        page.select_option("#color", "file")
+        assert colours > 5 > len({label[4] for label in labels()})
+        assert page.inner_text("#legend").endswith("<i>.wv")
+        assert not page.evaluate("window.broken || document.querySelector('b, i')")
+    assert not problems

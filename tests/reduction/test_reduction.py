@@ -1,0 +1,152 @@
+import numpy as np
+import pytest
+
+from tests.support import save, topic_text, two_languages
+from wordvec_cli import api
+from wordvec_cli.core import tiles
+from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.reduction.network import Network
+from wordvec_cli.reduction.reduce import reduce
+from wordvec_cli.reduction.settings import Reduction
+
+VECTORS = two_languages(count=300)[0]
+
+
+def swiss_roll(count):
+    angle, height = (
+        np.random.default_rng(0).uniform([1.5 * np.pi, 0], [4.5 * np.pi, 21], (count, 2)).T
+    )
+    points = np.column_stack([angle * np.cos(angle), height, angle * np.sin(angle)])
+    return api.Vectors(Vocabulary.numbered(count, 0), points.astype("f")), angle
+
+
+def test_pca_is_exact_over_tiles_and_far_from_the_origin(monkeypatch):
+    monkeypatch.setattr(tiles, "_TILE_NUMBERS", 500)
+    rows = np.vstack([VECTORS.matrix + 1000, np.zeros((1, 12), "f")])
+    reduced, mapping = reduce(api.Vectors(Vocabulary.numbered(301, 0), rows), Reduction(dim=4))
+    left, values, _ = np.linalg.svd(
+        rows[:-1] - rows[:-1].mean(axis=0, dtype=float), full_matrices=False
+    )
+    assert np.allclose(np.abs(reduced.matrix[:-1]), np.abs(left * values)[:, :4], atol=2e-3)
+    assert not reduced.matrix[-1].any()
+    assert mapping.quality["variance"] == pytest.approx(
+        np.sum(values[:4] ** 2) / np.sum(values**2), abs=1e-4
+    )
+
+
+def test_the_options_of_pca():
+    def result(**options):
+        return reduce(VECTORS, Reduction(**options))
+
+    whole, mapping = result(dim=12)
+    assert np.allclose(result(remove_top=2, dim=3)[0].matrix, whole.matrix[:, 2:5], atol=1e-5)
+    assert np.allclose(np.cov(result(whiten=True)[0].matrix.T), np.eye(12), atol=1e-4)
+    enough, kept = result(variance=0.8)
+    assert kept.quality["variance"] >= 0.8 > result(dim=enough.dim - 1)[1].quality["variance"]
+    assert result(dim=2)[1].quality["neighbor_overlap"] < 0.5 < mapping.quality["neighbor_overlap"]
+    with pytest.raises(UsageError, match="only 12 dimensions"):
+        result(dim=13)
+    with pytest.raises(UsageError, match="--whiten does not apply"):
+        Reduction("tsne", whiten=True)
+
+
+def test_unseen_words_survive_pca():
+    vectors = api.train(
+        topic_text(3, 20, 500).splitlines(), api.Settings(dim=8, epochs=2, subwords="3-4")
+    )
+    reduced, mapping = reduce(vectors, Reduction(dim=3))
+    assert np.allclose(
+        api.vector(reduced, "t1w1zzz"), mapping.source(api.vector(vectors, "t1w1zzz")), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("variant", ["plain", "sparse", "denoising", "variational"])
+def test_gradients_match_finite_differences(variant):
+    random, head = np.random.default_rng(0), 4 if variant == "variational" else 2
+    shapes = [(5, 3), (3,), (3, head), (head,), (2, 3), (3,), (3, 5), (5,)]
+    network = Network([random.normal(size=shape) for shape in shapes], variant, 0.3)
+    batch = random.normal(size=(6, 5)), random.normal(size=(6, network.noise_width()))
+    for array, gradient in zip(network.parameters, network.gradients(*batch)[1], strict=True):
+        for place in np.ndindex(array.shape):
+            losses = []
+            for nudge in (1e-6, -2e-6, 1e-6):
+                array[place] += nudge
+                losses.append(network.gradients(*batch)[0])
+            assert gradient[place] == pytest.approx(
+                (losses[0] - losses[1]) / 2e-6, rel=1e-4, abs=1e-5
+            )
+
+
+def test_an_autoencoder_follows_a_swiss_roll_better_than_pca():
+    roll, _ = swiss_roll(1500)
+    flat, curved = (
+        reduce(roll, Reduction(method, 2), 1)[1].quality["variance"]
+        for method in ("pca", "autoencoder")
+    )
+    assert 1 - curved < (1 - flat) / 2
+
+
+def test_the_options_of_an_autoencoder():
+    def codes(threads=1, **options):
+        return reduce(VECTORS, Reduction("autoencoder", 4, **{"steps": 60} | options), threads)[
+            0
+        ].matrix
+
+    plain = codes()
+    assert np.array_equal(plain, codes(3))
+    for options in (
+        {"seed": 2},
+        {"steps": 30},
+        {"hidden": 9},
+        {"variant": "denoising"},
+        {"variant": "variational"},
+    ):
+        assert not np.allclose(plain, codes(**options), atol=1e-3)
+    assert (
+        np.abs(codes(variant="sparse", strength=3)).mean()
+        < np.abs(codes(variant="sparse")).mean()
+        < np.abs(plain).mean()
+    )
+
+
+def test_lle_unrolls_a_swiss_roll():
+    roll, angle = swiss_roll(700)
+    places, other = (
+        reduce(roll, Reduction("lle", neighbors=count))[0].matrix for count in (10, 100)
+    )
+    fits = [
+        max(abs(np.corrcoef(angle, column)[0, 1]) for column in one.T) for one in (places, other)
+    ]
+    assert fits[0] > 0.95 > fits[1]
+
+
+def test_tsne_keeps_clusters_apart_on_any_threads():
+    random = np.random.default_rng(0)
+    rows = np.repeat(3 * random.normal(size=(3, 10)), 30, axis=0) + random.normal(size=(90, 10))
+    vectors = api.Vectors(Vocabulary.numbered(90, 0), rows.astype("f"))
+    one, two = (reduce(vectors, Reduction("tsne"), threads)[0].matrix for threads in (1, 2))
+    assert np.array_equal(one, two)
+    nearest = np.argsort(np.linalg.norm(one[:, None] - one, axis=2), axis=1)[:, 1:10]
+    assert (nearest // 30 == np.arange(90)[:, None] // 30).all()
+    assert not np.allclose(one, reduce(vectors, Reduction("tsne", perplexity=5), 1)[0].matrix)
+
+
+@pytest.mark.parametrize("method", ["lle", "tsne"])
+def test_a_size_that_would_take_hours_is_refused(method):
+    many = api.Vectors(Vocabulary.numbered(100_001, 0), np.ones((100_001, 4), "f"))
+    with pytest.raises(WvError, match="--top"):
+        reduce(many, Reduction(method))
+
+
+@pytest.mark.parametrize("method", ["pca", "autoencoder --steps 20"])
+def test_a_saved_map_repeats_the_reduction(wv, write, method):
+    save(VECTORS, "v.wv"), write("".join(f"a{n}\n" for n in range(0, 300, 2)), "even")
+    notes = wv.shell(
+        f"cat v.wv | wv reduce --method {method} --dim 3 --words even --top 100 --save-map m > small.wv"
+        " && wv apply m v.wv -o all.wv"
+    ).messages
+    assert "of the variance is kept" in notes
+    small, everything = api.load("small.wv"), api.load("all.wv")
+    assert small.space == everything.space != VECTORS.space
+    assert np.allclose(small.matrix, everything.matrix[:200:2], atol=1e-5)

@@ -1,0 +1,163 @@
+import os
+import signal
+import subprocess
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.support import FIXTURES, FOUR_SENTENCES, WV, topic_purity, topic_text
+from wordvec_cli import api
+from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.text.source import TextSource, source_of_lines
+from wordvec_cli.training.checkpoints import Checkpoints
+from wordvec_cli.training.epochs import Watcher
+from wordvec_cli.training.settings import Settings
+from wordvec_cli.training.train import train
+
+TEXT = topic_text(6, 40, 3000)
+
+
+def stopping_after(epochs, folder):
+    def stop(epoch):
+        if epoch.epoch == epochs:
+            raise KeyboardInterrupt
+
+    return Watcher(stop, checkpoints=Checkpoints(folder, every=0))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"model": "cbow"}, {"model": "glove"}, {"preset": "best"}], ids=str
+)
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options):
+    source, settings, logs = (
+        TextSource([write(TEXT)]),
+        Settings(dim=8, epochs=4, **options),
+        ([], []),
+    )
+    whole = train(source, settings, threads=1, watcher=Watcher(logs[0].append))
+    with pytest.raises(KeyboardInterrupt):
+        train(source, settings, threads=2, watcher=stopping_after(2, tmp_path))
+    rounds = []
+    checkpoints = Checkpoints(tmp_path)
+    checkpoints.save_if_due = lambda job, state, tally: rounds.append(tally.rounds)
+    resumed = train(
+        source, settings, threads=3, watcher=Watcher(logs[1].append, checkpoints=checkpoints)
+    )
+    assert rounds[0] > 2
+    assert np.array_equal(resumed.matrix, whole.matrix)
+    assert logs[0] == logs[1]
+
+
+def test_another_runs_checkpoint_is_refused_and_so_is_a_damaged_one(tmp_path, write):
+    source, settings, watcher = (
+        TextSource([write(TEXT)]),
+        Settings(dim=8),
+        stopping_after(1, tmp_path),
+    )
+    with pytest.raises(KeyboardInterrupt):
+        train(source, settings, watcher=watcher)
+    with pytest.raises(WvError, match="another --lr"):
+        train(source, replace(settings, lr=0.01), watcher=watcher)
+    with pytest.raises(WvError, match="other input"):
+        train(TextSource([write(TEXT + "t0w1 t0w2\n", "other")]), settings, watcher=watcher)
+    data = bytearray((tmp_path / "checkpoint").read_bytes())
+    data[-100] ^= 1
+    (tmp_path / "checkpoint").write_bytes(data)
+    with pytest.raises(WvError, match="corrupt"):
+        train(source, settings, watcher=watcher)
+
+
+def test_kills_at_random_moments_and_a_full_disk_change_no_byte(wv, write):
+    command = f"train {write(TEXT)} --dim 600 --epochs 40 -q"
+    resumable = f"{command} --checkpoint saves --checkpoint-every 0 -o resumed.wv"
+    wv(*command.split(), "-o", "whole.wv")
+    random, saved = np.random.default_rng(0), Path("saves/checkpoint")
+
+    def wait_until(condition, process):
+        while not condition() and process.poll() is None:
+            time.sleep(0.0002)
+
+    for number, stop in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGKILL]):
+        before = saved.stat().st_mtime_ns if number else 0
+        process = subprocess.Popen([WV, *resumable.split(), "--threads", str(number + 1)])
+        wait_until(lambda old=before: saved.exists() and saved.stat().st_mtime_ns != old, process)
+        if number == 2:
+            wait_until(lambda: len(os.listdir("saves")) > 1, process)  # In the middle of a save.
+        else:
+            time.sleep(random.uniform(0, 0.03))
+        process.send_signal(stop)
+        assert process.wait() != 0
+    kept = saved.read_bytes()
+    assert "cannot be written" in wv.shell(f"ulimit -f 900; wv {resumable}", status=1).messages
+    assert saved.read_bytes() == kept
+    assert wv("info", saved, "--json").json["kind"] == "checkpoint"
+    wv(*resumable.replace("--checkpoint-every 0", "").split())
+    assert Path("resumed.wv").read_bytes() == Path("whole.wv").read_bytes()
+    assert not os.listdir("saves")
+
+
+def test_a_version_1_checkpoint_is_resumed(tmp_path, write):
+    (tmp_path / "checkpoint").write_bytes((FIXTURES / "checkpoint-1").read_bytes())
+    log, settings = [], Settings(dim=4, epochs=3, min_count=1)
+    train(
+        TextSource([write(FOUR_SENTENCES)]),
+        settings,
+        watcher=Watcher(log.append, checkpoints=Checkpoints(tmp_path)),
+    )
+    assert [epoch.epoch for epoch in log] == [1, 2, 3]
+
+
+@pytest.fixture(scope="module")
+def general():
+    return api.train(TEXT.splitlines(), Settings(dim=16, epochs=5))
+
+
+@pytest.mark.parametrize("is_foreign", [False, True])
+@pytest.mark.parametrize("freeze", [None, True])
+def test_a_warm_start_adds_words_among_the_old(general, freeze, is_foreign):
+    old = api.Vectors(general.words, 30 * general.matrix) if is_foreign else general
+    lines = topic_text(3, 50, 1200, seed=1).splitlines()
+    with source_of_lines(lines) as source:
+        new = train(source, Settings(freeze=freeze, epochs=9), init=old)
+    assert list(new.words)[: len(old.words)] == list(old.words)
+    assert len(new.words) == len(old.words) + 30
+    assert topic_purity(new) > 0.98
+    moved = {
+        word[:2]
+        for word, same in zip(old.words, (new.matrix[:240] == old.matrix).all(axis=1), strict=True)
+        if not same
+    }
+    assert moved == (set() if freeze else {"t0", "t1", "t2"})
+    assert (new.space == old.space) == bool(freeze)
+
+
+def test_init_on_the_command_line(wv, general, write):
+    api.save(general, "old.txt")
+    text = write("t0w1 t0w2 fresh\n" * 5 + "t1w1 once\n")
+    messages = wv("train", text, "--init", "old.txt", "--freeze", "-o", "new.wv").messages
+    assert "kept 240 words, of which 3 occur and are held still; added 1" in messages
+    with pytest.raises(UsageError, match="16 dimensions"):
+        train(TextSource([text]), Settings(dim=8), init=general)
+    with pytest.raises(UsageError, match="needs --init"):
+        train(TextSource([text]), Settings(freeze=True))
+
+
+def test_a_bootstrap_draws_lines_by_its_seed(write):
+    lines = [f"line{n} x\n" for n in range(4000)]
+
+    def drawn(paths, seed):
+        return b"".join(block.data for block in TextSource(paths, bootstrap=seed).blocks())
+
+    whole, halves = (
+        [write("".join(lines))],
+        [write("".join(lines[n::1][:2000]), f"{n}") for n in (0, 2000)],
+    )
+    assert drawn(whole, 1) == drawn(halves, 1) != drawn(whole, 2)
+    sample = drawn(whole, 1).splitlines()
+    assert len(sample) == pytest.approx(4000, rel=0.05)
+    assert len(set(sample)) == pytest.approx(4000 * (1 - np.exp(-1)), rel=0.05)
+    with pytest.raises(WvError, match="too few"):
+        drawn([write("one long line\n")], 1)
