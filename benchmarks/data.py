@@ -20,6 +20,12 @@ class Data:
     glove: Path | None
     """The folder of Stanford's four programs."""
     vectors: Path | None
+    chinese: Path | None
+    other_language: Path | None
+    dictionaries: list[Path] | None
+    """One for training and one for testing."""
+    vecmap: Path | None
+    sense_sets: list[Path]
 
     def path(self, name: str) -> str:
         return str(self.work / name)

@@ -119,5 +119,80 @@ def keyed_vectors(path: str, action: str, argument: str = "") -> None:
             print(vectors.most_similar(line.rstrip("\n")))
 
 
+def phrases(corpus: str) -> None:
+    from gensim.models.phrases import Phrases
+    from gensim.models.word2vec import LineSentence
+
+    found = Phrases(LineSentence(corpus), min_count=5, threshold=0.5, scoring="npmi").freeze()
+    sys.stdout.writelines(" ".join(found[line]) + "\n" for line in LineSentence(corpus))
+
+
+def learn_pieces(corpus: str, prefix: str) -> None:
+    import sentencepiece
+
+    sentencepiece.SentencePieceTrainer.train(
+        input=corpus,
+        model_prefix=prefix,
+        model_type="bpe",
+        vocab_size=16_000,
+        normalization_rule_name="nmt_nfkc_cf",
+        max_sentence_length=1 << 20,
+        minloglevel=2,
+    )
+
+
+def pieces(corpus: str, model: str) -> None:
+    import sentencepiece
+
+    with open(corpus, encoding="utf-8") as lines:
+        cut = sentencepiece.SentencePieceProcessor(model).encode(lines.readlines(), out_type=str)
+    sys.stdout.writelines(" ".join(line) + "\n" for line in cut)
+
+
+def segment(corpus: str) -> None:
+    import rjieba
+
+    with open(corpus, encoding="utf-8") as lines:
+        sys.stdout.writelines(" ".join(rjieba.cut(line)) for line in lines)
+
+
+def random_rows(rows: str, dim: str) -> None:
+    import numpy as np
+
+    matrix = np.random.default_rng(1).standard_normal((int(rows), int(dim)), np.float32)
+    matrix *= np.geomspace(1, 0.1, int(dim), dtype=np.float32)
+    np.save(sys.stdout.buffer, matrix)
+
+
+def pca(path: str, dim: str, output: str) -> None:
+    import numpy as np
+    from sklearn.decomposition import PCA
+
+    np.save(output, PCA(int(dim)).fit_transform(np.load(path)))
+
+
+def compare_subspaces(*paths: str) -> None:
+    import numpy as np
+    from scipy.linalg import subspace_angles
+
+    angles = subspace_angles(*(np.load(path, mmap_mode="r")[:5000].astype(float) for path in paths))
+    print(f"the subspaces differ by {angles.max():.0e} radians", file=sys.stderr)
+
+
+def tsne(library: str, path: str, top: str) -> None:
+    import numpy as np
+
+    rows = np.load(path, mmap_mode="r")[: int(top)]
+    rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    if library == "opentsne":
+        import openTSNE
+
+        openTSNE.TSNE(n_jobs=-1, random_state=1).fit(rows)
+    else:
+        from sklearn.manifold import TSNE
+
+        TSNE(n_jobs=-1, random_state=1).fit(rows)
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

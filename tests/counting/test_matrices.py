@@ -128,7 +128,7 @@ SHARDS = [topic_text(3, 40, 30, seed) for seed in range(3)]
 
 @pytest.mark.parametrize("unit", ["windows", "documents"])
 def test_shards_of_one_vocabulary_merge_to_a_single_run(count, write, unit):
-    vocabulary = counted_words(TextSource([write("".join(SHARDS))]), Selection(5))
+    vocabulary = Selection(5).choose(count_words(TextSource([write("".join(SHARDS))])), "")[1]
     whole = count("".join(SHARDS), unit, vocabulary)
     merged = merge_matrices([count(text, unit, vocabulary) for text in SHARDS], None, 2)
     assert cells_of(merged) == cells_of(whole)

@@ -143,7 +143,8 @@ def test_a_size_that_would_take_hours_is_refused(method):
 def test_a_saved_map_repeats_the_reduction(wv, write, method):
     save(VECTORS, "v.wv"), write("".join(f"a{n}\n" for n in range(0, 300, 2)), "even")
     notes = wv.shell(
-        f"cat v.wv | wv reduce --method {method} --dim 3 --words even --top 100 --save-map m > small.wv"
+        f"cat v.wv | wv reduce --method {method} --dim 3 --words even --top 100"
+        " --save-map m > small.wv"
         " && wv apply m v.wv -o all.wv"
     ).messages
     assert "of the variance is kept" in notes

@@ -72,7 +72,7 @@ def test_fcse2_without_derived_senses_is_a_chinese_restaurant():
 
 
 def test_one_step_of_fcse2_with_derived_senses():
-    """Sense 0 is drawn. The others weigh cos(sense, 0) x cos(sense, context): 0.6 x 0.96, 0.8 x 0.64."""
+    """Sense 0 is drawn. The others weigh two cosines: 0.6 x 0.96, 0.8 x 0.64."""
     centroids, masses = [[1, 0, 0], [0.6, 0.8, 0], [0.8, 0, 0.6]], (1e9, 1, 1)
     first, second = 0.5 * 0.576 / 1.088, 0.5 * 0.512 / 1.088
     assert step(fcse2(1e-9, 0.5), centroids, masses)[0] == pytest.approx(

@@ -83,7 +83,8 @@ def test_tagging_never_confuses_a_token_with_a_sense(split):
     by_topic = {sense.neighbors[0][:2]: sense.sense for sense in list_senses(split, "bank", 1)}
     lines = ["t0w1 unseen bank t0w2", "", "t1w1 bank t1w2 bank#1 bank#1#0 bank#2"]
     assert tagged(split, lines) == (
-        f"t0w1 unseen {by_topic['t0']} t0w2\n\nt1w1 {by_topic['t1']} t1w2 bank#1#0 bank#1#0#0 bank#2\n"
+        f"t0w1 unseen {by_topic['t0']} t0w2\n\n"
+        f"t1w1 {by_topic['t1']} t1w2 bank#1#0 bank#1#0#0 bank#2\n"
     )
     first, empty, _ = map(json.loads, tagged(split, lines, as_json=True).splitlines())
     assert (empty, first[1]) == ([], {"word": "unseen"})
@@ -99,7 +100,8 @@ def test_eval_uses_the_contexts(plain, split, write):
     pairs = [(ours, theirs) for ours in (0, 1) for theirs in (0, 1)]
     scws = write(
         "".join(
-            f"{n}\tbank\tn\tt{b}w1\tn\t{context(a, 'bank')}\t{context(b, f't{b}w1')}\t{1.5 + 7 * (a == b)}\t1\t2\n"
+            f"{n}\tbank\tn\tt{b}w1\tn\t{context(a, 'bank')}\t"
+            f"{context(b, f't{b}w1')}\t{1.5 + 7 * (a == b)}\t1\t2\n"
             for n, (a, b) in enumerate(pairs)
         ),
         "scws",

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordvec_cli.streams import text as text_streams
-from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.chinese import HAN_RUN
+from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.text.tokenizer import Tokenizer
 
@@ -52,7 +52,9 @@ def plain_tokenize(line, keep_case):
 awkward = st.sampled_from(
     [*"aIΣİéÅ\u212b\u0301\u0323\u0307\u093c\u0958\u1100\u1161'’_ .\n", "word " * 60]
 )
-visible = st.characters(exclude_categories=("Cf", "Cs", "Mn"), exclude_characters="\0").filter(lambda character: not HAN_RUN.match(character))
+visible = st.characters(exclude_categories=("Cf", "Cs", "Mn"), exclude_characters="\0").filter(
+    lambda character: not HAN_RUN.match(character)
+)
 
 
 @settings(max_examples=300)

@@ -70,7 +70,7 @@ def test_models_learn_topics_alike_on_any_threads(options):
 
 
 def test_position_weights_tell_left_from_right():
-    """`l` words stand just before their marker and `r` words just after it; nothing else differs."""
+    """`l` words stand before their marker and `r` words after it; nothing else differs."""
     random = np.random.default_rng(0)
     lines = [
         f"l{n % 6} m{n % 2}" if side else f"m{n % 2} r{n % 6}"

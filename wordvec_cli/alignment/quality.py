@@ -11,8 +11,11 @@ from wordvec_cli.alignment.seeds import NO_WORD, Seeds
 from wordvec_cli.alignment.self_learning import Stage, self_learn
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.vectors import unit
+from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 
+LEAST_LEAD = 3.5
+_LEAST_LEAD_OVER_DECOY = 0.08
 _JUDGED_WORDS = 4000
 _DECOY = (Stage(_JUDGED_WORDS, 0.1, 30, 100), Stage(_JUDGED_WORDS, 0.5, 4, 10))
 _MOST_HELD_OUT = 1000
@@ -78,3 +81,27 @@ def lead_over_decoy(
     return round(
         max((ours.cosine - decoy.cosine) / max(1 - decoy.cosine, 1e-6), same * (same > 0.2)), 4
     )
+
+
+def verdict(facts: dict[str, Any]) -> str:
+    """One line on a map that is better than chance. Any other is an error."""
+    findings = []
+    if "lead" in facts:
+        findings.append(
+            f"{facts['held_out_found']:.0%} of {facts['held_out']:,} held-out seeds find their "
+            "partner among the others"
+        )
+    if "mutual" in facts:
+        findings.append(f"{facts['mutual']:.0%} of the frequent words translate back to themselves")
+    if "lead_over_decoy" in facts:
+        findings.append(f"the match leads a random start's by {facts['lead_over_decoy']:.0%}")
+        if facts["lead_over_decoy"] < _LEAST_LEAD_OVER_DECOY:
+            raise WvError(
+                f"alignment failed: {findings[-1]}, which is chance; "
+                "give more seeds, with --dictionary"
+            )
+    elif facts.get("lead", LEAST_LEAD) < LEAST_LEAD:
+        raise WvError(
+            f"alignment failed: {findings[0]}, which is chance; check that the seeds pair up"
+        )
+    return "; ".join([f"{facts['seeds']:,} seeds", *findings])

@@ -100,7 +100,7 @@ class SpilledCounts:
     def _sum(
         self, low: bytes | None, high: bytes | None, selection: Selection
     ) -> tuple[int, list[tuple[int, int, bytes]]]:
-        """The highest count in a range; and for each kept count, how many have it and their lines."""
+        """A range's highest count; and each kept count, with its number of words and lines."""
         table, texts, counts = WordTable(), [], []
         for run in self._runs:
             start = bisect_left(run, low or b"", key=lambda page: page.last)

@@ -90,7 +90,7 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
 
 
 def _target_ids(target: Vectors, words: list[str]) -> Longs:
-    """A row for each word. Among BPE pieces it may stand with the mark of a word's start, or not."""
+    """A row for each word. As a BPE piece, it may or may not be marked as a word's start."""
     ids = find_entries(target, words)
     if target.bpe is None:
         return ids[:, None]

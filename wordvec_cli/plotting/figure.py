@@ -36,8 +36,8 @@ def render_figure(scene: Scene, to: Picture) -> bytes:
     unwritable = [word for word in words if missing & set(word)]
     if unwritable:
         message = (
-            f"no installed font can write {quoted(unwritable[0])}; install Noto Sans for its script "
-            "(for Chinese, Noto Sans CJK: apt install fonts-noto-cjk)"
+            f"no installed font can write {quoted(unwritable[0])}; install Noto Sans for its "
+            "script (for Chinese, Noto Sans CJK: apt install fonts-noto-cjk)"
         )
         # An SVG holds text, for which the viewer may yet find a font.
         if to == "png" and len(unwritable) > _MOST_UNWRITABLE_SHARE * len(words):

@@ -150,7 +150,7 @@ def _clusters(points: Floats, job: Drawing) -> Longs:
     from scipy.cluster.vq import kmeans2
 
     wanted = job.clusters or min(job.default_clusters, max(1, len(points) // _WORDS_PER_CLUSTER))
-    count = min(wanted, len(np.unique(points[:, :4], axis=0)))
+    count = min(wanted, len({hash(point.tobytes()) for point in points}))
     with warnings.catch_warnings(action="ignore"):  # An empty cluster does no harm.
         random = np.random.default_rng(job.seed)
         return kmeans2(points, count, iter=20, minit="++", seed=random)[1].astype(np.int64)

@@ -98,7 +98,7 @@ def train_senses(
 
 
 def _marked(corpus: Corpus, chooser: Chooser, size: int, seed: int, workers: Workers) -> Corpus:
-    """Each occurrence draws one sense by its weights, so a sense trains in proportion to its share."""
+    """Each occurrence draws one sense by its weights, so a sense trains by its share."""
     ids, spool, counts = corpus.ids.mapped(), Spool(np.int32), np.zeros(size + 1, np.int64)
 
     def mark(span: slice) -> Ids:
