@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -39,3 +41,21 @@ def topics(tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "topics.txt"
     path.write_text(topic_text(topics=20, words=60, lines=20_000))
     return str(path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_signature_for_each_kernel():
+    """Two processes that compile different ones at once can corrupt numba's cache."""
+    yield
+    modules = [
+        module for name, module in sys.modules.items() if name.startswith("wordvec_cli.kernels.")
+    ]
+    for module in modules:
+        for kernel in vars(module).values():
+            if (
+                getattr(kernel, "targetoptions", {"no_cpython_wrapper": True}).get(
+                    "no_cpython_wrapper"
+                )
+                is None
+            ):
+                assert len(kernel.signatures) <= 1, kernel.signatures

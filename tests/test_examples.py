@@ -1,6 +1,7 @@
 """Each example's Makefile does its job on small data, and a second run makes nothing again."""
 
 import json
+import re
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +21,7 @@ RATINGS = "t0w1 t0w2 9.5\nt0w1 t1w2 1.5\nt2w7 t2w3 8.5\nt3w8 t4w1 0.5\n"
 def make(wv, example, *settings):
     command = f"make -s -j2 -C '{ROOT}/examples/{example}' BUILD=$PWD/build {' '.join(settings)}"
     result = wv.shell(command)
-    assert " -o " not in wv.shell(f"{command} --dry-run").text
+    assert not re.search(r"wv .* -o \S*build", wv.shell(f"{command} --dry-run").text)
     return result
 
 

@@ -42,6 +42,7 @@ class Echo(nn.Module):
 
 
 def train(given: argparse.Namespace) -> None:
+    torch.set_flush_denormal(True)
     torch.manual_seed(1)
     random.seed(1)
     pieces = Path(given.labels).read_text("utf-8").splitlines()
@@ -116,7 +117,7 @@ for command, names in (
         options.add_argument(name)
 options.add_argument("texts", nargs=len(LANGUAGES))
 options.add_argument("--hidden", type=int, default=320)
-options.add_argument("--epochs", type=int, default=10)
+options.add_argument("--epochs", type=int, default=8)
 options.add_argument("--noise", type=float, default=0.3)
 arguments = parser.parse_args()
 arguments.run(arguments)

@@ -148,7 +148,7 @@ def test_other_kinds_of_seed(write):
 
 def test_self_learning_needs_few_seeds_or_none(write):
     few = write(dictionary_text(range(8)))
-    with pytest.raises(WvError, match="only 8 seeds are usable"):
+    with pytest.raises(WvError, match="only 8 distinct seeds are usable"):
         align(A, B, Alignment(few))
     assert accuracy(align(A, B, Alignment(few, refine=True))) > 0.95
     assert accuracy(align(A, B, Alignment(unsupervised=True))) > 0.95
@@ -220,3 +220,20 @@ def test_swapped_words_top_the_drift():
     assert {first.word, second.word} == {"t0w3", "t5w3"}
     assert second.score > 0.3 > third.score
     assert {word[:2] for word in first.old} == {first.word[:2]} == {word[:2] for word in second.new}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,english,spanish\n1,cat,gato\n2,dog,perro\n3,7,siete\n",
+        "target;source\ngato;cat\nperro;dog\nsiete;7\n",
+    ],
+)
+def test_row_numbers_and_named_columns(write, text):
+    assert read_dictionary(write(text)) == [("cat", "gato"), ("dog", "perro"), ("7", "siete")]
+
+
+def test_swapped_files_are_refused_even_if_they_have_no_space(seeds):
+    source, target = replace(A, space=None), replace(B, space=None)
+    with pytest.raises(WvError, match="other side"):
+        Translator(align(source, target, Alignment(seeds, method="procrustes")), target, source)

@@ -103,3 +103,8 @@ def test_compilation_is_announced_only_when_it_happens(wv, tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     assert wv("tokenize", stdin="a", env=cache).messages.count("compiling") == 1
     assert wv("tokenize", stdin="a", env=cache).messages == ""
+
+
+def test_a_missing_input_is_named_although_the_output_exists(wv, write):
+    write("kept", "out.wv")
+    assert "absent.txt: No such" in wv.error("convert", "absent.txt", "-o", "out.wv")

@@ -151,3 +151,14 @@ def test_a_saved_map_repeats_the_reduction(wv, write, method):
     small, everything = api.load("small.wv"), api.load("all.wv")
     assert small.space == everything.space != VECTORS.space
     assert np.allclose(small.matrix, everything.matrix[:200:2], atol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["pca", "lle", "tsne"])
+def test_vectors_that_are_all_the_same_are_refused(method):
+    with pytest.raises(WvError, match="are the same"):
+        reduce(api.Vectors(Vocabulary.numbered(60, 0), np.ones((60, 5), "f")), Reduction(method, 2))
+
+
+def test_one_dimension_can_be_read_back_from_text(tmp_path):
+    line = reduce(VECTORS, Reduction(dim=1))[0]
+    assert np.array_equal(api.load(save(line, tmp_path / "line", "glove")).matrix, line.matrix)

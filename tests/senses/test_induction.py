@@ -66,11 +66,14 @@ def test_the_caps_and_thresholds(plain, split):
         == [3] * 4
     )
     assert len(set(induced(plain, min_count=int(plain.words.counts[2]), **many).senses.owners)) == 3
-    assert len(induced(plain, max_words=4, **many | {"min_share": 0.3}).senses) < 12
     urn = {"method": "fcse2", "plain": True, "max_words": 3, "epochs": 1}
     fuzzy, hard = (induced(plain, eps_derived=weight, **urn).senses for weight in (0.5, 0))
     assert fuzzy.parents.max() >= 0 > hard.parents.max()
-    for options in ({"merge": -1}, {"method": "fcse2", "gamma": 1e-9}):
+    for options in (
+        {"merge": -1},
+        many | {"max_words": 4, "min_share": 0.3},
+        {"method": "fcse2", "gamma": 1e-9},
+    ):
         with pytest.raises(WvError, match="no word has two senses"):
             induced(plain, **options)
     for options in ({"window": 1}, {"epochs": 1}, {"seed": 2}):
@@ -153,3 +156,8 @@ def test_a_version_1_file_with_senses_opens_whole():
         ("bank#2", 3),
     ]
     assert tagged(vectors, [f"{senses[1].neighbors[0]} bank"]).endswith(" bank#2\n")
+
+
+def test_tagged_text_is_not_tokenised_again():
+    with pytest.raises(WvError, match="sense tags"):
+        api.train(["the bank#2 of a river#1"] * 9, tokenize=True)

@@ -161,3 +161,8 @@ def test_a_bootstrap_draws_lines_by_its_seed(write):
     assert len(set(sample)) == pytest.approx(4000 * (1 - np.exp(-1)), rel=0.05)
     with pytest.raises(WvError, match="too few"):
         drawn([write("one long line\n")], 1)
+
+
+def test_a_warm_start_tokenises_as_the_old_vectors_did(general):
+    new = api.train(["Fresh, T0W1!"] * 9, init=replace(general, tokenizer={"keep_case": False}))
+    assert list(new.words)[len(general.words) :] == ["fresh"]

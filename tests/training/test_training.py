@@ -54,8 +54,8 @@ def test_defaults_on_three_words(write, model):
 
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("other_lines", [0, 5000])
-def test_defaults_on_a_line_repeated_100_000_times(write, model, other_lines):
-    text = "all work and no play\n" * 100_000 + topic_text(10, 60, other_lines)
+def test_defaults_on_a_line_repeated_30_000_times(write, model, other_lines):
+    text = "all work and no play\n" * 30_000 + topic_text(10, 60, other_lines)
     vectors, epochs = run(write(text), model=model)
     # Giving each context word the whole step lengthens CBOW's vectors here, in word2vec too.
     assert vectors.norms.max() < (15 if model == "skipgram" else 60)

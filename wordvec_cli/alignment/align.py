@@ -87,7 +87,8 @@ def _dictionary(
         if (distinct := len({hash(row.tobytes()) for row in given.source})) < needed:
             remedy = "" if job.refine else f"; --refine can start from {_FEWEST_SEEDS_TO_REFINE}"
             raise WvError(
-                f"only {distinct:,} seeds are usable, and {dim} dimensions need {needed}{remedy}"
+                f"only {distinct:,} distinct seeds are usable, "
+                f"and {dim} dimensions need {needed}{remedy}"
             )
         if distinct >= _FEWEST_TO_HOLD_OUT:
             facts |= quality.held_out(given, random, workers)

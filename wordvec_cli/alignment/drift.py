@@ -37,8 +37,8 @@ def drift(old: Vectors, new: Vectors, k: int, threads: int | None = None) -> lis
     needed = 2 * max(old.dim, new.dim)
     if ids.shape[1] < needed:
         raise WvError(
-            f"{old.name} and {new.name} share {ids.shape[1]:,} words, and aligning them needs "
-            f"{needed}; train with a lower --dim, or on more text"
+            f"{old.name} and {new.name} share {ids.shape[1]:,} words that have vectors, and "
+            f"aligning them needs {needed}; train with a lower --dim, or on more text"
         )
     ids = ids[:, np.argsort(-_evidence(old, new, ids), kind="stable")]
     with tile_workers(threads) as workers:
@@ -50,7 +50,8 @@ def drift(old: Vectors, new: Vectors, k: int, threads: int | None = None) -> lis
             mapped = by_tiles(lambda rows, turn=rotation: unit(rows @ turn), seeds.source, workers)  # type: ignore[misc]
             distances = 1 - np.einsum("ij,ij->i", mapped, seeds.target, dtype=float)
             anchors = anchors[distances[anchors] <= np.quantile(distances[anchors], _STEADY_SHARE)]
-    scores = distances - _noise(distances)
+    distances = np.maximum(distances, 0)
+    scores = (distances - _noise(distances)).round(6) + 0.0  # Adding zero drops the sign of -0.
     top = np.argsort(-scores, kind="stable")[:k]
     before, after = _neighbors(old, ids[0, top], threads), _neighbors(new, ids[1, top], threads)
     return [

@@ -35,6 +35,6 @@ def prepare(vectors: Vectors, normalizes: bool, workers: Workers) -> Language:
         spans = tiles(len(vectors.words), _ROWS_IN_TILE)
         sums = workers.map(lambda span: unit(vectors.rows(span)).sum(axis=0, dtype=float), spans)
         mean = np.asarray(sum(sums) / max(1, int(np.count_nonzero(vectors.norms))), np.float32)
-    unmapped = Transform([], mean, normalizes, vectors.space)
+    unmapped = Transform([], mean, normalizes, vectors.space, vectors.fingerprint())
     ids = np.flatnonzero(vectors.norms)[:FREQUENT_WORDS]
     return Language(vectors, unmapped, unmapped.prepared(vectors.rows(ids)), ids)

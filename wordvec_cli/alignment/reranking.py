@@ -4,6 +4,7 @@ How much each counts is learned from the dictionary, so it is nothing where it d
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -25,11 +26,10 @@ def signs(words: Sequence[str], ranks: Longs, target: Vocabulary, candidates: Lo
     found = np.maximum(candidates, 0)
     distinct, places = np.unique(found, return_inverse=True)
     spelled = [word.lower() for word in target.take(distinct)]
+    lists: Any = places.reshape(found.shape).tolist()
     likeness = [
         [normalized_similarity(word, spelled[place]) for place in row]
-        for word, row in zip(
-            map(str.lower, words), places.reshape(found.shape).tolist(), strict=True
-        )
+        for word, row in zip(map(str.lower, words), lists, strict=True)
     ]
     nearness = np.sqrt(np.minimum(1, (ranks[:, None] + _RANK_OFFSET) / (found + _RANK_OFFSET)))
     return np.stack([nearness, np.square(likeness)], axis=-1).astype(np.float32)

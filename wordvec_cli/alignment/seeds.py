@@ -99,7 +99,7 @@ def gather(source: Language, target: Language, job: Alignment, workers: Workers)
 def shared_ids(first: Vectors, second: Vectors) -> Longs:
     """Each side's ids of the words that both spell alike."""
     theirs = second.words.find_all(first.words.encoded())
-    ours = np.flatnonzero(theirs >= 0)
+    ours = np.flatnonzero(((theirs >= 0) & (theirs < second.word_count))[: first.word_count])
     return np.stack([ours, theirs[ours]])
 
 

@@ -13,7 +13,7 @@ from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.maps import Layer, Map, TargetIndex, Transform
 from wordvec_cli.core.search import TileScores, nearest, scaled_products
 from wordvec_cli.core.tiles import by_tiles, tile_workers
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import Vectors, check_one_space, unit
 from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.queries.answers import Neighbor
@@ -71,6 +71,7 @@ class Translator:
             raise WvError("--retrieval reranked needs a contrastive map from a --dictionary")
         self._source_side = self._map.transform_for(source, "source")
         self._target_side = self._map.transform_for(target, "target")
+        among = target.word_count if among is None and target.senses else among
         self._among = np.arange(min(among, len(target.words))) if isinstance(among, int) else among
         self._threads = threads
         self.is_one_vocabulary = mapping is None and source.fingerprint() == target.fingerprint()
@@ -145,8 +146,6 @@ class Translator:
 
 
 def _identity(source: Vectors, target: Vectors) -> Map:
-    are_apart = source.space and target.space and source.space != target.space
-    if are_apart or source.dim != target.dim:
-        raise WvError(f"{source.name} and {target.name} share no space; `wv align` makes a map")
+    check_one_space([source, target])
     side = Transform([Layer(np.eye(source.dim, dtype=np.float32))], normalizes=True)
     return Map(side, side, source.space)

@@ -15,6 +15,8 @@ def main() -> NoReturn:
             signal.signal(getattr(signal, name), _unwind)
     # wv shares out its own work. Starting a BLAS thread for every core would only delay it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # OpenMP threads that spin while they wait make t-SNE ten times slower on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     # Importing numba makes many objects and no garbage, so the collector should run rarely.
     gc.set_threshold(200_000)
     try:

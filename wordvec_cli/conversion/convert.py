@@ -75,8 +75,8 @@ def _matrix_of(mapping: Map, job: Conversion) -> Vectors:
     side = mapping.target if job.side == "target" else mapping.source
     if side is None or len(side.layers) > 1:
         raise WvError(f"{mapping.name} has no single matrix on that side; `wv apply` can use it")
-    if job.to not in ("npy", "tsv"):
-        raise UsageError("a map's matrix goes to npy or tsv")
+    if job.to not in ("npy", "tsv") or job.top or job.words:
+        raise UsageError("a map's matrix goes whole, to npy or tsv")
     if side.mean is not None:
         progress.note("rows are centred before they meet this matrix; `wv apply` does it all")
     return Vectors(Vocabulary.numbered(side.dim, 0), side.layers[0].matrix, name=mapping.name)

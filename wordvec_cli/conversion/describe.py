@@ -25,6 +25,8 @@ _FORMAT_NAMES = {
 
 def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, Any]:
     with open_known(path) as found:
+        if found.format == "other" and b"\n\x05<unk>" in found.source.peek(64):
+            return _bpe_facts(OpenedPath(path, found.source))
         if found.format == "other":
             return _vocabulary_facts(found, path)
         if found.format == "container" and kind_of(found.source) == "checkpoint":
@@ -105,6 +107,13 @@ def _checkpoint_facts(container: Container, verify: bool) -> dict[str, Any]:
         **({"verified": True} if verify else {}),
         "provenance": container.provenance(),
     }
+
+
+def _bpe_facts(path: PathLike) -> dict[str, Any]:
+    from wordvec_cli.text.bpe import processor, read_model
+
+    pieces = processor(read_model(path)).get_piece_size()
+    return {"kind": "bpe", "format": "sentencepiece", "pieces": pieces}
 
 
 def _vocabulary_facts(found: Found, path: PathLike) -> dict[str, Any]:

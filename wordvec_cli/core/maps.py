@@ -28,6 +28,8 @@ class Transform:
     """Scale rows to length one, before and after the centring."""
     space: str | None = None
     """The space that it takes."""
+    fingerprint: str | None = None
+    """Of the vectors that it was learned from. It tells apart files that have no space."""
 
     @property
     def dim(self) -> int:
@@ -85,12 +87,20 @@ class Map:
         own, other = (self.source, self.target)[:: 1 if side == "source" else -1]
         if own is None:
             raise WvError(f"{self.name} is a reduction, which has no target; `wv align` joins two")
-        if own.space and vectors.space and own.space != vectors.space:
+        if own.space and vectors.space:
+            is_wrong = own.space != vectors.space
             is_swapped = other is not None and other.space == vectors.space
-            raise WvError(
-                f"{vectors.name} is not in the {side} space of {self.name}"
-                + (", but in that of its other side" if is_swapped else "; make the map again")
+        else:
+            is_wrong = is_swapped = (
+                other is not None and own.fingerprint != vectors.fingerprint() == other.fingerprint
             )
+        if is_wrong:
+            remedy = "; make the map again"
+            if is_swapped or vectors.space == self.space:
+                remedy = (
+                    ", but in that of its other side" if is_swapped else ": it is mapped already"
+                )
+            raise WvError(f"{vectors.name} is not in the {side} space of {self.name}{remedy}")
         if own.dim != vectors.dim:
             raise WvError(
                 f"{vectors.name} has {vectors.dim} dimensions, but the {side} side of {self.name} "

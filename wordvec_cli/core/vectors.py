@@ -1,6 +1,7 @@
 """Word vectors, with the words and the record of how they were made."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Ids, Longs, forget_pages
 from wordvec_cli.core.senses import Senses
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -93,6 +95,11 @@ class Vectors:
         return int(self.matrix.shape[1])
 
     @property
+    def word_count(self) -> int:
+        """The rows before the senses."""
+        return len(self.words) - len(self.senses or ())
+
+    @property
     def bpe(self) -> bytes | None:
         """The SentencePiece model whose pieces the words are, if they are."""
         return (self.tokenizer or {}).get("bpe")
@@ -138,3 +145,11 @@ class Vectors:
 
     def not_finite(self) -> WvError:
         return WvError(f"{self.name}: the file is corrupt: it holds NaN or infinity; make it again")
+
+
+def check_one_space(files: Sequence[Vectors]) -> None:
+    names, spaces = " and ".join(one.name for one in files), {one.space for one in files}
+    if len({one.dim for one in files}) > 1 or len(spaces - {None}) > 1:
+        raise WvError(f"{names} share no space; `wv align` and `wv apply` bring them into one")
+    if None in spaces and len({one.name for one in files}) > 1:
+        progress.note(f"{names} are taken to share a space, which only .wv files can confirm")

@@ -12,7 +12,7 @@ from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
 from wordvec_cli.evaluation.rules import Rules
-from wordvec_cli.evaluation.scores import Score, too_few
+from wordvec_cli.evaluation.scores import Score
 from wordvec_cli.evaluation.sets import Kind
 from wordvec_cli.extras import need_extra
 from wordvec_cli.formats.dictionary import read_dictionary
@@ -65,7 +65,10 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
     is_asked = rows.any(axis=1) & ((own >= 0) | (not rules.skip_unknown))
     asked = [place for place in np.flatnonzero(is_asked).tolist() if answers[words[place]]]
     if not asked:
-        raise too_few(name, 0, len(words))
+        raise WvError(
+            f"{name}: the vectors cover none of its {len(words):,} words; its first column must be "
+            f"in {translator.source.name}, and its second in {translator.target.name}"
+        )
     words = [words[place] for place in asked]
     found, _ = translator.candidates(words, rows[asked], own[asked], _DEEPEST_RANK)
     ranks = np.array(

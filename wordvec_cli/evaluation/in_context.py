@@ -37,7 +37,7 @@ def sense_chances(
     chances = np.zeros((len(words), split.shape[1]), np.float32)
     chances[counts > 0], chances[counts == 0, 0] = split, 1
     steps = np.arange(split.shape[1])
-    rows = len(vectors.words) - len(vectors.sense_table()) + firsts[:, None] + steps
+    rows = vectors.word_count + firsts[:, None] + steps
     rows = np.where(steps < counts[:, None], rows, -1)
     rows[counts == 0, 0] = words[counts == 0]
     return rows, chances

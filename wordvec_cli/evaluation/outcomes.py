@@ -24,7 +24,7 @@ class Subject:
         self._vectors, self._rules, self._threads = vectors, rules, threads
         self.composes = can_compose(vectors) and not rules.skip_unknown
         # Senses are no answers, and no words of a question.
-        self._top = min(rules.top, len(vectors.words) - len(vectors.senses or ()))
+        self._top = min(rules.top, vectors.word_count)
         self._folded = [decode_word(word).upper() for word in vectors.words.encoded(self._top)]
         self._ids = dict(
             zip(reversed(self._folded), reversed(range(len(self._folded))), strict=True)
@@ -130,7 +130,8 @@ class Subject:
         if test_set.is_guess and np.mean(known) < _LEAST_KNOWN_SHARE:
             raise WvError(
                 f"{test_set.name}: no test set is recognised; expected lines of four words, of two "
-                "words and a score, or of the vectors' items; --kind says what a file is"
+                "words and a score, or of the vectors' items; --kind says what a file is, and "
+                "a dictionary needs --target"
             )
         hits = np.full(len(test_set.items), np.nan)
         asked, directions = [], []

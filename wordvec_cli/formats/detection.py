@@ -30,6 +30,7 @@ _SIGNATURES: dict[bytes, Detected] = {
 }
 _SAMPLE_BYTES = 4096
 _WORD2VEC_START = re.compile(rb"[0-9]{1,18} ([0-9]{1,18}) ?\r?\n[^ ]* (.*)", re.DOTALL)
+_FRACTION = re.compile(rb"[ \t]-?[0-9]*\.[0-9]+(e-?[0-9]+)?\s*$")
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
@@ -48,13 +49,14 @@ def detect(source: Input) -> Detected:
     layout = find_layout(lines)
     if layout is not None and layout.declared_rows is not None:
         return "vector-text"
-    # A word and one number is a vocabulary. Two words and a number are a cell, and so are three
+    # A word and a whole number is a vocabulary. Two words and a number are a cell, and so are three
     # numbers if the first recurs.
     cells = [line.rstrip(b"\r").split(b"\t") for line in lines[1:] or lines if line.strip()]
+    has_fraction = any(_FRACTION.search(line) for line in lines)
     is_triples = bool(cells) and all(len(row) == 3 and is_number(row[2]) for row in cells)
     if (
         layout is not None
-        and layout.dim > 1
+        and (layout.dim > 1 or has_fraction)
         and not (is_triples and layout.has_keys and layout.repeats_keys)
     ):
         return "vector-text"

@@ -13,10 +13,11 @@ _HEADING = re.compile(
     r"|en|es|zh|fr|de|it|ru|ja|pt|ar|nl",
     re.IGNORECASE,
 )
+_SOURCE, _TARGET = re.compile("source|src|from", re.I), re.compile("target|tgt|trg|to$", re.I)
 
 
 def read_dictionary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[tuple[str, str]]:
-    """Further columns are ignored. A row that cannot be cut in two has an empty target."""
+    """Row numbers and further columns are ignored. A row of one cell has an empty target."""
     lines = [line.replace("\xa0", " ") for line in read_lines(path, encoding)]
     # Sentences hold every other separator, so tabs count first.
     tabbed = [line if "\t" in line.strip() else "" for line in lines]
@@ -34,6 +35,14 @@ def read_dictionary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[tu
         rows = [row if len(row) == 2 else [" ".join(row)] for row in rows]
     while len(rows) > 1 and (len(rows[0]) < 2 or rows[0][0].startswith("# ")):
         del rows[0]
-    if len(set(rows[0][:2])) == 2 and all(map(_HEADING.fullmatch, rows[0][:2])):
+    numbered = sum(len(row) > 2 and row[0].isdecimal() for row in rows)
+    if numbered >= max(2, len(rows) - 2):
+        rows = [row[1:] or [""] for row in rows]
+    headings = rows[0][:2]
+    if len(set(headings)) == 2 and all(map(_HEADING.fullmatch, headings)):
         del rows[0]
+        if _TARGET.match(headings[0]) or _SOURCE.match(headings[1]):
+            rows = [row[1::-1] for row in rows]
+    if not rows:
+        raise WvError(f"{display_name(path)}: it has a header, but no pairs")
     return [(row[0], row[1] if len(row) > 1 else "") for row in rows]

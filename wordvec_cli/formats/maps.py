@@ -24,7 +24,11 @@ def write_map(mapping: Map, output: Output) -> None:
     parts: dict[str, Floats | None] = {}
     for name, side in (("source", mapping.source), ("target", mapping.target)):
         if side is not None:
-            metadata |= {f"{name}_space": side.space, f"{name}_normalizes": side.normalizes}
+            metadata |= {
+                f"{name}_space": side.space,
+                f"{name}_normalizes": side.normalizes,
+                f"{name}_fingerprint": side.fingerprint,
+            }
             parts[f"{name}.mean"] = side.mean
             for depth, layer in enumerate(side.layers):
                 parts |= {
@@ -83,6 +87,7 @@ def _side(container: Container, name: str) -> Transform:
         optional(f"{name}.mean", len(layers[0].matrix)),
         container.entry(f"{name}_normalizes", bool),
         container.entry(f"{name}_space", str, None),
+        container.entry(f"{name}_fingerprint", str, None),
     )
 
 

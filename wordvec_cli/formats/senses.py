@@ -14,7 +14,7 @@ from wordvec_cli.formats.container import Container
 def sense_parts(senses: Senses) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """The metadata entries, and the tensors."""
     reading = senses.reading
-    tensors = {
+    tensors: dict[str, NDArray[Any]] = {
         "owners": senses.owners,
         "centroids": senses.centroids,
         "shares": senses.shares,

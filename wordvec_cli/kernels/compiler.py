@@ -1,7 +1,9 @@
 """How kernels are compiled and cached."""
 
 import hashlib
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -24,6 +26,20 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 
 # Kernels loop over a handful of vectors at a time, where unrolling only adds set-up and remainders.
 llvmlite.binding.set_option("", "-unroll-runtime=false")
+
+
+def _spare_blas() -> None:
+    """numba imports scipy.linalg to see if it has BLAS. That is a fifth of a small job's time."""
+    probe = "scipy.linalg.cython_blas"
+    if probe not in sys.modules:
+        sys.modules[probe] = cast(Any, None)
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[probe]
+
+
+_spare_blas()
 
 
 def _fingerprint() -> str:

@@ -23,6 +23,7 @@ from wordvec_cli.streams.terminal import printable
 _WIDTH, _HEIGHT, _MARGIN, _LEGEND_HEIGHT = 648, 468, 30, 20
 _GAP = 2.5
 _DOTS_PER_INCH = 200
+_SHAFT_POINTS, _MOST_AVOIDED_ARROWS = 40, 100
 _MOST_LABELS_TRIED = 3000
 _MOST_UNWRITABLE_SHARE = 0.02
 _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "wv"}
@@ -81,7 +82,8 @@ def _draw(scene: Scene, words: list[str], legend: list[str]) -> Figure:
         axes.annotate("", points[head], points[tail], arrowprops=style)
     size = 11 if is_sparse else 8
     labelled = 0
-    for word, x, y in _place_labels(words, points, size, (width, height)):
+    shafts = [np.linspace(points[tail], points[head], _SHAFT_POINTS) for tail, head in scene.arrows]
+    for word, x, y in _place_labels(words, points, shafts, size, (width, height)):
         axes.text(x, y, words[word], size=size, color=colors[word], ha="center", va="center")
         labelled += 1
     if labelled < len(points):
@@ -95,11 +97,12 @@ def _draw(scene: Scene, words: list[str], legend: list[str]) -> Figure:
 
 
 def _place_labels(
-    words: list[str], points: Doubles, size: float, page: tuple[float, float]
+    words: list[str], points: Doubles, shafts: list[Doubles], size: float, page: tuple[float, float]
 ) -> Iterator[tuple[int, float, float]]:
     """The centre of each label that finds room beside its point. Earlier words choose first."""
     font = FontProperties(size=size)
     sides = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+    marks = np.vstack([points[: len(words)], *shafts[:_MOST_AVOIDED_ARROWS]])
     centres, halves = np.empty((0, 2)), np.empty((0, 2))
     for number, word in enumerate(words):
         if not word:
@@ -110,7 +113,7 @@ def _place_labels(
         is_free = ((spots >= half) & (spots + half <= page)).all(axis=1)
         is_free &= ~(np.abs(spots[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
         if is_free.any():
-            hidden = (np.abs(spots[:, None] - points[: len(words)]) < half).all(axis=2).sum(axis=1)
+            hidden = (np.abs(spots[:, None] - marks) < half).all(axis=2).sum(axis=1)
             spot = spots[np.argmin(np.where(is_free, hidden, np.inf))]
             centres, halves = np.vstack([centres, spot]), np.vstack([halves, half])
             yield number, spot[0], spot[1]

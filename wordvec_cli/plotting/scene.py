@@ -11,7 +11,7 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import Vectors, check_one_space, unit
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.formats.dictionary import read_dictionary
@@ -51,7 +51,7 @@ class Scene:
 
 
 def compose_scene(files: Sequence[Vectors], job: Drawing, threads: int | None = None) -> Scene:
-    _check_one_space(files)
+    check_one_space(files)
     pairs = [] if job.arrows is None else read_dictionary(job.arrows)
     words, origins, rows = _choose(files, job, [word for pair in pairs for word in pair])
     is_flat = rows.shape[1] <= 2
@@ -85,14 +85,6 @@ def compose_scene(files: Sequence[Vectors], job: Drawing, threads: int | None = 
         closeness=closeness,
         measure="distance" if is_flat else "cosine",
     )
-
-
-def _check_one_space(files: Sequence[Vectors]) -> None:
-    if len({one.dim for one in files}) > 1 or len({one.space for one in files} - {None}) > 1:
-        raise WvError(
-            f"{' and '.join(one.name for one in files)} share no space; "
-            "`wv align` and `wv apply` bring them into one"
-        )
 
 
 def _spelled(vectors: Vectors, words: Sequence[str]) -> list[str]:
@@ -131,7 +123,7 @@ def _choose(
             f"{np.sum(~is_found):,} of {len(wanted):,} words have no vector, such as {example}"
         )
     if len(entries) < 2:
-        raise WvError(f"a picture needs two words or more, and {len(entries)} has a vector")
+        raise WvError("a picture needs two words or more whose vectors are not zero")
     order = sorted(range(len(entries)), key=entries.__getitem__)
     origins = np.array([entries[place][1] for place in order])
     return [entries[place][2] for place in order], origins, np.vstack(blocks)[order]

@@ -22,7 +22,7 @@ def agreement(
     Neighbours are sought among the first `top` words that every run has, and the `listed` ones of
     the first run. If some are listed, only they are reported.
     """
-    keys = runs[0].words.encoded()
+    keys = runs[0].words.encoded(runs[0].word_count)
     ids = np.array([run.words.find_all(keys) for run in runs])
     has_vector = [(own >= 0) & (run.norms[own] > 0) for run, own in zip(runs, ids, strict=True)]
     shared = np.flatnonzero(np.all(has_vector, axis=0))

@@ -36,6 +36,13 @@ def check_size(rows: int, job: Reduction) -> None:
     need_extra("plot", f"--method {job.method}")
 
 
+def _varied_points(rows: Floats) -> Floats:
+    points = as_points(rows)
+    if np.allclose(points, points[0], rtol=1e-6, atol=0):
+        raise WvError("all the vectors are the same, so there is nothing to lay out")
+    return points
+
+
 def as_points(rows: Floats) -> Floats:
     """Word vectors are compared by direction, but points in space by distance."""
     return rows if rows.shape[1] <= _MOST_SPATIAL_DIMENSIONS else unit(rows)
@@ -52,7 +59,7 @@ def lle(rows: Floats, job: Reduction) -> tuple[Floats, float]:
     # The import brought another BLAS. The sparse solver fails where the neighbours fall apart.
     with threadpool_limits(1):
         places, error = locally_linear_embedding(
-            as_points(rows).astype(float),
+            _varied_points(rows).astype(float),
             n_neighbors=neighbors,
             n_components=dim,
             eigen_solver="dense",
@@ -67,7 +74,7 @@ def tsne(rows: Floats, job: Reduction, workers: Workers) -> tuple[Floats, float]
     from wordvec_cli.queries.neighborhoods import closest_points
 
     logging.getLogger("openTSNE").setLevel(logging.ERROR)
-    points, dim = as_points(rows), job.dim or 2
+    points, dim = _varied_points(rows), job.dim or 2
     perplexity = min(job.perplexity or _DEFAULT_PERPLEXITY, (len(rows) - 1) / 3)
     ids, distances = closest_points(points, int(3 * perplexity), workers)
     index = nearest_neighbors.PrecomputedNeighbors(ids, distances.astype(float))

@@ -45,7 +45,10 @@ def induce(
     words = vectors.words.find_all(corpus.words.encoded())
     split = min(job.max_words, int(np.count_nonzero(corpus.words.counts >= job.min_count)))
     if not split:
-        raise WvError(f"{source.name}: no word occurs {job.min_count} times; lower --min-count")
+        raise WvError(
+            f"{source.name}: no word of {vectors.name} occurs {job.min_count} times; "
+            "check the language, or lower --min-count"
+        )
     step = Step(command="senses induce", options=job.recorded(), input_sha256=corpus.sha256)
     with tile_workers(threads) as workers:
         reading = new_reading(

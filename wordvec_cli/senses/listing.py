@@ -25,7 +25,7 @@ def list_senses(vectors: Vectors, word: str, k: int, threads: int | None = None)
     senses, found = vectors.sense_table(), find_word(vectors, word)
     if found is None:
         raise UnknownWordError(word, vectors)
-    words = len(vectors.words) - len(senses)
+    words = vectors.word_count
     found = found if found < words else int(senses.owners[found - words])
     own = senses.of(found)
     rows = unit(vectors.rows(words + np.array(own) if own else np.array([found])))

@@ -68,7 +68,9 @@ class Induction:
             raise UsageError("--merge does not apply to --plain")
 
     def with_defaults(self) -> Self:
-        defaults = _OWN_DEFAULTS[self.method] | ({} if self.plain else {"merge": 0.5})
+        defaults: dict[str, Any] = _OWN_DEFAULTS[self.method] | (
+            {} if self.plain else {"merge": 0.5}
+        )
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
     def recorded(self) -> dict[str, Any]:

@@ -28,7 +28,7 @@ _ESCAPES = re.compile(rb"(#0)+$")
 def word_rows(vectors: Vectors, tokens: Vocabulary) -> Longs:
     """A token that is spelled like a sense is no sense, and no word."""
     ids = find_words(replace(vectors, tokenizer=None), list(tokens))
-    return np.where(ids < len(vectors.words) - len(vectors.sense_table()), ids, -1)
+    return np.where(ids < vectors.word_count, ids, -1)
 
 
 def chooser_for(vectors: Vectors, words: Longs, workers: Workers) -> Chooser:

@@ -132,7 +132,8 @@ def _refuse_to_replace(path: str, sources: Iterable[PathLike]) -> None:
         return
     if not os.access(path, os.W_OK):
         raise WvError(f"{path}: cannot be written: the file is read-only")
-    for source in sources:
+    # One that is missing is reported when it is opened.
+    for source in (one for one in sources if one == STANDARD or os.path.exists(one)):
         if os.path.samestat(os.stat(path), os.fstat(0) if source == STANDARD else os.stat(source)):
             raise UsageError(f"{path} is also an input, and would be lost; write to another file")
 

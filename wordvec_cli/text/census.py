@@ -7,9 +7,10 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids
 from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Lender, Workers, usable_cpus
 from wordvec_cli.streams.text import Block
-from wordvec_cli.text.hints import hint_for
+from wordvec_cli.text.hints import hint_for, looks_tagged
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.word_table import WordTable
 
@@ -60,6 +61,11 @@ def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
         and (hint := hint_for(first.data, takes_pairs))
     ):
         progress.note(hint)
+    if source.spelling is not None and looks_tagged(first.data):
+        raise WvError(
+            f"{source.name} has sense tags, which tokenising would cut off; "
+            "give the untagged text, or train without --tokenize"
+        )
     yield first
     yield from blocks
 

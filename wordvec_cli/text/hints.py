@@ -4,6 +4,7 @@ import re
 
 _SAMPLE_BYTES = 1 << 16
 _FEWEST_LINES = 5
+_SENSE = re.compile(rb"[^#]+#[1-9][0-9]?")
 _PUNCTUATED_WORD = re.compile(r"[^\W\d_]{2}[,.;:!?)\"]+$|[\u4e00-\u9fff][\uff0c\u3002]")
 
 
@@ -21,6 +22,12 @@ def hint_for(data: bytes, takes_pairs: bool) -> str | None:
     if punctuated > max(2, 0.03 * min(len(tokens), 2000)):
         return "the input looks like raw prose; add --tokenize to split off its punctuation"
     return None
+
+
+def looks_tagged(data: bytes) -> bool:
+    """Whether it is what `wv senses tag` writes."""
+    tokens = data[:_SAMPLE_BYTES].split()
+    return sum(bool(_SENSE.fullmatch(token)) for token in tokens) > max(2, 0.1 * len(tokens))
 
 
 def _is_table(lines: list[str]) -> bool:

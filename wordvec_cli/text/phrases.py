@@ -13,7 +13,7 @@ from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.text import read_lines
 from wordvec_cli.text.word_table import WordTable
 
-_LONGEST_PHRASE = 100
+_LONGEST_PHRASE, _LONGEST_MEAN_PHRASE = 100, 8
 _MOST_REMEMBERED_WORDS = 1 << 21
 _CELL_END = re.compile("[;,|]")
 _SPACED_SCORE = re.compile(r" +-?[01]\.[0-9]+ +[0-9]+ *$")
@@ -34,6 +34,8 @@ def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes]) -> list[lis
             phrases.append(words)
         elif words and (phrases or re.search("[0-9]", line)):
             skipped.append(line)
+    if sum(map(len, phrases)) > _LONGEST_MEAN_PHRASE * max(len(phrases), 3):
+        raise WvError(f"{name} is prose, not a table of phrases; `wv phrases` makes one")
     if len(skipped) > len(phrases):
         raise WvError(
             f"{name}: {quoted(skipped[0])} does not start with a phrase; "

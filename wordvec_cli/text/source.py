@@ -127,11 +127,14 @@ class TextSource:
 
     def decoded(self) -> Iterator[bytes]:
         """The text that these BPE pieces stand for."""
-        from wordvec_cli.text.bpe import decode
+        from wordvec_cli.text.bpe import WORD_START, decode
 
         assert self.spelling is not None
         assert self.spelling.bpe is not None
-        return (decode(self.spelling.bpe, block.data) for block in whole_lines(self.blocks()))
+        for block in whole_lines(self.blocks()):
+            if b" " in block.data and WORD_START.encode() not in block.data:
+                raise WvError(f"{block.file}: not BPE pieces, so there is nothing to decode")
+            yield decode(self.spelling.bpe, block.data)
 
     def empty(self) -> WvError:
         return WvError(f"{self.name}: the input is empty, or holds no words")

@@ -37,6 +37,8 @@ class Checkpoints:
     def __init__(self, folder: PathLike, every: float | None = None) -> None:
         self._path, self._every = Path(folder, "checkpoint"), every
         self._last_save, self._save_seconds = 0.0, 0.0
+        if os.path.isfile(folder):
+            raise WvError(f"{self._path.parent} is a file, and --checkpoint needs a folder")
         self._path.parent.mkdir(parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
             raise WvError(f"{self._path.parent}: the folder cannot be written")

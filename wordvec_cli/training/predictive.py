@@ -45,7 +45,8 @@ def train_predictive(
     threads: int | None,
     watcher: Watcher,
 ) -> Vectors:
-    settings = settings if init is None else inherit(settings, init)
+    if init is not None:
+        settings, source = inherit(settings, source, init)
     settings = settings.with_defaults(min_count=DEFAULT_MIN_COUNT if vocabulary is None else 1)
     selection = Selection(
         settings.min_count or 1, among=vocabulary, exempt=init.words if init else None

@@ -11,6 +11,8 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.corpus import Corpus
+from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.training.fitted import Fitted
 from wordvec_cli.training.model import PredictiveModel
 from wordvec_cli.training.rounds import Round, Schedule, Wrapper
@@ -26,7 +28,14 @@ def trained_by(vectors: Vectors) -> dict[str, object]:
     return steps[-1]["options"] if steps and steps[-1]["command"] == "train" else {}
 
 
-def inherit(settings: Settings, old: Vectors) -> Settings:
+def inherit(settings: Settings, source: TextSource, old: Vectors) -> tuple[Settings, TextSource]:
+    """New words must be spelled as the old ones were, and have as many dimensions."""
+    if old.tokenizer is not None and not settings.pairs:
+        if source.spelling not in (None, Spelling(), own := Spelling(**old.tokenizer)):
+            raise UsageError(f"{old.name} has its own tokeniser, so --init takes no other")
+        source = replace(source, spelling=own)
+    if old.senses is not None:
+        progress.note(f"{old.name}: its senses stay only as rows, which `wv senses` cannot use")
     if settings.dim not in (None, old.dim):
         raise UsageError(f"{old.name} has {old.dim} dimensions, so --dim cannot be {settings.dim}")
     if settings.ngram_lengths() or settings.position_weights or settings.preset:
@@ -34,7 +43,7 @@ def inherit(settings: Settings, old: Vectors) -> Settings:
     if settings.emit not in (None, "word"):
         raise UsageError(f"--init does not apply to --emit {settings.emit}")
     is_cbow = trained_by(old).get("model") == "cbow" and not settings.pairs
-    return settings.with_defaults(dim=old.dim, model="cbow" if is_cbow else "skipgram")
+    return settings.with_defaults(dim=old.dim, model="cbow" if is_cbow else "skipgram"), source
 
 
 def start_from(

@@ -75,7 +75,8 @@ def evaluate(
         is_plain = rules == Rules(seed=seed, skip_unknown=skip_unknown) and not against
         if not is_plain or score_column or kind not in (None, "dictionary", "parallel"):
             raise UsageError(
-                "translation takes none of the options of other sets; --among N limits its answers"
+                "--top, --method, --against, --score-column, -k, --context and other kinds do "
+                "not apply to translation; --among N limits its answers"
             )
         translator = asking.open_translator(
             map_path, vectors, target, labels, retrieval, among, threads

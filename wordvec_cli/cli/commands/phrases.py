@@ -17,6 +17,7 @@ def phrases(
     ] = DEFAULT_MIN_COUNT,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
+    simplified: options.Simplified = False,
     column: options.Column = None,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
@@ -29,6 +30,8 @@ def phrases(
     from wordvec_cli.counting.collocations import phrase_lines
     from wordvec_cli.streams.outputs import open_output
 
-    source = options.text_source(texts, encoding, column, False, tokenize, keep_case)
+    source = options.text_source(
+        texts, encoding, column, False, tokenize, keep_case, simplified=simplified
+    )
     with open_output(output, sources=source.files) as destination:
         destination.write_all(phrase_lines(source, threshold, min_count, threads))
