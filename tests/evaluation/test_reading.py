@@ -107,3 +107,17 @@ def test_any_text_gives_a_set_or_a_clear_error(write, text):
     except WvError:
         return
     assert found[0].items
+
+
+@given(
+    st.sampled_from(["\t", ";", ","]),
+    st.integers(0, 2),
+    st.booleans(),
+    st.sampled_from(["", "My senses\n\n"]),
+)
+def test_labelled_senses_in_any_layout(write, separator, place, has_more, title):
+    rows = [["bank", sense, *["note"] * has_more] for sense in ("river", "money", "river")]
+    for row in rows:
+        row.insert(place, "the <b> banks </b> of it")
+    (found,) = read_sets([write(title + "".join(separator.join(row) + "\n" for row in rows))])
+    assert found.items[1] == ("bank", "money", ("the ", " of it"))

@@ -15,19 +15,21 @@ def occurrence_in(context: str) -> Occurrence | None:
 
 
 def read_labelled_uses(lines: list[str], name: str) -> SenseSet | None:
-    """`word, sense, context` rows. None if the lines look like something else."""
+    """Rows of a word and its sense, with one marked cell anywhere. None if they are not that."""
 
-    def is_use(row: list[str]) -> bool:
-        return len(row) == 3 and occurrence_in(row[2]) is not None
+    def marked(row: list[str]) -> list[Occurrence]:
+        return list(filter(None, map(occurrence_in, row)))
 
-    if (table := find_table(lines, is_use, separators="\t;,")) is None:
+    table = find_table(lines, lambda row: len(row) > 1 and len(marked(row)) == 1, separators="\t;,")
+    if table is None:
         return None
     items = []
     for number, row in table.rows:
-        if len(row) != 3 or (occurrence := occurrence_in(row[2])) is None:
+        labels = [cell for cell in row if occurrence_in(cell) is None]
+        if len(labels) < 2 or not labels[0] or len(found := marked(row)) != 1:
             raise WvError(
                 f"{name}, line {number}: expected a word, its sense, and a context in which "
                 "<b> and </b> mark it"
             )
-        items.append(LabelledUse(row[0], row[1], occurrence))
+        items.append(LabelledUse(labels[0], labels[1], found[0]))
     return SenseSet(name, items)

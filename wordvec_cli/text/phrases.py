@@ -16,7 +16,7 @@ from wordvec_cli.text.word_table import WordTable
 _LONGEST_PHRASE, _LONGEST_MEAN_PHRASE = 100, 8
 _MOST_REMEMBERED_WORDS = 1 << 21
 _CELL_END = re.compile("[;,|]")
-_SPACED_SCORE = re.compile(r" +-?[01]\.[0-9]+ +[0-9]+ *$")
+_SPACED_SCORE = re.compile(r" +-?[01]\.[0-9]+( +[0-9]+)? *$")
 
 
 def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes]) -> list[list[bytes]]:
@@ -41,7 +41,9 @@ def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes]) -> list[lis
             f"{name}: {quoted(skipped[0])} does not start with a phrase; "
             "its words belong in the first column, as in `new york`"
         )
-    if skipped:
+    if not phrases:
+        progress.note(f"{name} holds no phrases")
+    elif skipped:
         progress.note(
             f"{name}: skipped {len(skipped):,} single words, such as {quoted(skipped[0])}"
         )

@@ -16,6 +16,8 @@ _LEAST_KEPT_SHARE = 0.45
 _FEWEST_TOKENS_TO_THIN = 10_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 3, 30
 _EPOCHS_FOR_A_MILLION_TOKENS = 30
+# More passes over a small text would wash out what the old vectors knew.
+_WARM_START_GAIN = 5
 _GLOVE_EPOCHS = 25, 100
 _GLOVE_STEPS = 500_000_000
 
@@ -33,7 +35,7 @@ def for_corpus(settings: Settings, counts: Longs, is_warm: bool = False) -> Sett
         negatives=15 if settings.model == "cbow" else 5,
         noise_exponent=0.75,
         sample=_sample(counts),
-        epochs=_epochs(tokens),
+        epochs=max(_FEWEST_EPOCHS, _epochs(tokens) // (_WARM_START_GAIN if is_warm else 1)),
         lr=0.04 if settings.model == "cbow" else 0.03,
     )
 
