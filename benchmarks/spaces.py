@@ -22,18 +22,20 @@ def _vecmap(data: Data, options: str) -> str:
     ]
     mapped = f"{data.path('source.mapped')} {data.path('target.mapped')}"
     return (
-        f"{sys.executable} {data.vecmap}/map_embeddings.py {options} {' '.join(texts)} {mapped} && "
+        f"{sys.executable} {data.vecmap}/map_embeddings.py {options} {' '.join(texts)} {mapped} "
+ "2> /dev/null && "
         f"{sys.executable} {data.vecmap}/eval_translation.py {mapped} "
         f"-d {data.dictionaries[1]} --retrieval csls >&2"
     )
 
 
-def _wv(data: Data, options: str) -> str:
+def _wv(data: Data, options: str, scoring: str = "") -> str:
     assert data.dictionaries is not None
     (source, target), mapping = _languages(data), data.path("languages.map")
     return (
         f"wv align -q {source} {target} {options} -o {mapping} && wv eval -q {source} "
-        f"{data.dictionaries[1]} --map {mapping} --target {target} | sed -n 1p | cut -f2-5 >&2"
+        f"{data.dictionaries[1]} --map {mapping} --target {target} {scoring} "
+"| sed -n 1p | cut -f2-5 >&2"
     )
 
 
@@ -49,6 +51,7 @@ def supervised(data: Data) -> None:
     )
     for method in ("procrustes", "contrastive"):
         show(method, run(_wv(data, f"{seeds} --method {method}")), peer)
+    show("contrastive, plain CSLS", run(_wv(data, seeds, "--retrieval csls")), peer)
     source, target = _languages(data)
     word = f"$(sed -n '1s/[[:space:]].*//p' {data.dictionaries[1]})"
     show(

@@ -11,7 +11,7 @@ phrases text -o table
 tokenize text --phrases table
 vocab text -o vocab
 pairs text
-cooc text -o cooc
+cooc text --vocab vocab -o cooc
 merge cooc cooc -o /dev/null
 train text --dim 16 --epochs 1 -o vectors.wv
 train text --dim 16 --epochs 1 --preset best -o ngrams.wv

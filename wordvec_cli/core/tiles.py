@@ -21,9 +21,9 @@ def tiles(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def row_tiles(rows: int, width: int) -> list[slice]:
+def row_tiles(rows: int, width: int, fewest_rows: int = 1) -> list[slice]:
     """Tiles of a matrix that fit in a core's cache."""
-    return tiles(rows, max(1, _TILE_NUMBERS // width))
+    return tiles(rows, max(fewest_rows, _TILE_NUMBERS // width))
 
 
 @contextmanager

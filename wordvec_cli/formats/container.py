@@ -9,6 +9,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import forget_pages
 from wordvec_cli.errors import WvError
+from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, canonical_json
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
@@ -127,9 +129,11 @@ def write_container(
     output: Output, kind: str, metadata: Mapping[str, Any], tensors: Mapping[str, Tensor]
 ) -> None:
     digest = hashlib.sha256()
-    for piece in _pieces(kind, metadata, tensors):
-        digest.update(piece)
-        output.write(piece)
+    with Workers(1) as hasher:
+        for piece in _pieces(kind, metadata, tensors):
+            hashing = hasher.start(partial(digest.update, piece))
+            output.write(piece)
+            hashing.result()
     output.write(digest.digest())
 
 

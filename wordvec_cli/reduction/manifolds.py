@@ -17,7 +17,9 @@ _MOST_FOR_LLE, _MOST_FOR_TSNE, _MOST_FOR_SOLID_TSNE = 10_000, 100_000, 20_000
 _FEWEST_ROWS = 5
 _DEFAULT_NEIGHBORS, _DEFAULT_PERPLEXITY = 12, 30
 _EXAGGERATED_STEPS, _STEPS = 250, 500
-_FEWEST_FOR_FFT = 10_000
+_FEWEST_FOR_FFT = 25_000
+# Coarser than the usual 0.5, which takes half as long again and keeps no more neighbours.
+_TREE_ANGLE = 0.8
 _MOST_SPATIAL_DIMENSIONS = 3
 
 
@@ -89,6 +91,7 @@ def tsne(rows: Floats, job: Reduction, workers: Workers) -> tuple[Floats, float]
             start,
             affinities,
             negative_gradient_method="fft" if len(rows) >= _FEWEST_FOR_FFT and dim < 3 else "bh",
+            theta=_TREE_ANGLE,
             n_jobs=workers.count,
             callbacks=lambda *_: task.advance(50),
             callbacks_every_iters=50,

@@ -15,6 +15,8 @@ from wordvec_cli.reduction.settings import Reduction
 
 # A direction this much weaker than the strongest is float32's rounding.
 _NOISE_FLOOR = 1e-7
+# A tile must be worth the adding of its square matrix, which one thread does.
+_ROWS_PER_DIMENSION = 8
 
 
 class Components(NamedTuple):
@@ -28,7 +30,7 @@ class Components(NamedTuple):
 def principal_components(vectors: Vectors, workers: Workers) -> Components:
     """Rows of zeros stand for no vector, and do not count."""
     dim, norms = vectors.dim, vectors.norms
-    check_memory(40 * dim * dim, f"PCA of {dim:,} dimensions", "use fewer")
+    check_memory((40 + 200 * workers.count) * dim * dim, f"PCA of {dim:,} dimensions", "use fewer")
     if (total := np.count_nonzero(norms)) < 2:
         raise WvError(f"{vectors.name}: reducing takes two vectors or more")
 
@@ -43,7 +45,7 @@ def principal_components(vectors: Vectors, workers: Workers) -> Components:
         forget_pages(vectors.matrix[span])
         return len(rows), centre.astype(float), square
 
-    spans = row_tiles(len(norms), dim)
+    spans = row_tiles(len(norms), dim, fewest_rows=_ROWS_PER_DIMENSION * dim)
     count, mean, scatter = 0, np.zeros(dim), np.zeros((dim, dim))
     gaps = []
     for size, centre, square in progress.counted(

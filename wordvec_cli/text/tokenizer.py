@@ -43,7 +43,7 @@ class Tokenizer:
         pieces: list[bytes | memoryview] = []
         done = 0
         for (start, end), words in zip(bounds, segment(passages, size), strict=True):
-            pieces += out.data[done:start], words.encode()
+            pieces += out.data[done:start], words
             done = end
         return b"".join([*pieces, out.data[done:size]])
 
