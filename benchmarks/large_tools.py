@@ -52,7 +52,13 @@ def predict_scaling(threads: str, output: str) -> None:
         before = [clock() for clock in clocks]
         result = train(self, *arguments)
         spent = [clock() - start for clock, start in zip(clocks, before, strict=True)]
-        rounds.append((spent, np.diff(self._sorted.offsets.sum(axis=0)), self.parts))
+        rounds.append(
+            (
+                spent,
+                np.diff(self._sorted.offsets[: len(arguments[0].shards)].sum(axis=0)),
+                self.parts,
+            )
+        )
         return result
 
     SkipGram.train = timed

@@ -23,7 +23,7 @@ def _vecmap(data: Data, options: str) -> str:
     mapped = f"{data.path('source.mapped')} {data.path('target.mapped')}"
     return (
         f"{sys.executable} {data.vecmap}/map_embeddings.py {options} {' '.join(texts)} {mapped} "
- "2> /dev/null && "
+        "2> /dev/null && "
         f"{sys.executable} {data.vecmap}/eval_translation.py {mapped} "
         f"-d {data.dictionaries[1]} --retrieval csls >&2"
     )
@@ -35,7 +35,7 @@ def _wv(data: Data, options: str, scoring: str = "") -> str:
     return (
         f"wv align -q {source} {target} {options} -o {mapping} && wv eval -q {source} "
         f"{data.dictionaries[1]} --map {mapping} --target {target} {scoring} "
-"| sed -n 1p | cut -f2-5 >&2"
+        "| sed -n 1p | cut -f2-5 >&2"
     )
 
 

@@ -8,7 +8,7 @@ from wordvec_cli.training.schedule import block_order
 def test_sorting_keeps_every_pair_in_its_block():
     random = np.random.default_rng(0)
     pairs = random.integers(100, size=(5000, 2), dtype=np.int32)
-    word_parts, context_parts = random.integers(4, size=(2, 100), dtype=np.int32)
+    word_parts, context_parts = random.integers(4, size=(2, 100), dtype=np.uint8)
     into, offsets = np.empty_like(pairs), np.empty(17, np.int32)
     sort_into_blocks(pairs, word_parts, context_parts, 4, np.empty(5000, np.int32), into, offsets)
     blocks = word_parts[pairs[:, 0]] * 4 + context_parts[pairs[:, 1]]

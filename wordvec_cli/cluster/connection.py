@@ -29,13 +29,15 @@ class Cluster:
             return self._client.submit(function, *arguments, pure=False)
 
     def result(self, future: Any) -> Any:
-        from distributed import KilledWorker
+        from distributed import KilledWorker, wait
         from distributed.client import FutureCancelledError
 
         alone = 0
         while True:
             try:
-                return future.result(timeout=1)
+                # A time limit on `result` itself would start a large transfer again and again.
+                wait(future, timeout=1)
+                return future.result()
             except KilledWorker:
                 raise WvError(
                     f"{self._address}: one part killed several workers; give them more memory, "
@@ -99,9 +101,7 @@ def connect(address: str, threads: int | None) -> Iterator[Cluster]:
                 )
             )
         try:
-            client = stack.enter_context(
-                Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
-            )
+            client = stack.enter_context(Client(target, timeout=_CONNECT_SECONDS))
         except (OSError, ValueError) as error:
             raise WvError(
                 f"{address}: no Dask scheduler answers ({error}); check the address"

@@ -7,7 +7,9 @@ in a fixed order, so the result does not depend on the threads.
 
 from typing import NamedTuple
 
-from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
+import numpy as np
+
+from wordvec_cli.core.arrays import Bytes, Doubles, Floats, Ids, Longs
 from wordvec_cli.kernels.compiler import helper, inline, kernel
 from wordvec_cli.kernels.machine import load_word, store_word
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
@@ -27,8 +29,8 @@ class SortedPairs(NamedTuple):
 @kernel
 def sort_into_blocks(
     pairs: Ids,
-    word_parts: Ids,
-    context_parts: Ids,
+    word_parts: Bytes,
+    context_parts: Bytes,
     parts: int,
     blocks: Ids,
     into: Ids,
@@ -37,7 +39,9 @@ def sort_into_blocks(
     """Counting-sort one shard's pairs by block. `blocks` is scratch space."""
     offsets[:] = 0
     for pair in range(len(pairs)):
-        block = word_parts[U(pairs[U(pair), 0])] * parts + context_parts[U(pairs[U(pair), 1])]
+        block = (
+            np.int64(word_parts[U(pairs[U(pair), 0])]) * parts + context_parts[U(pairs[U(pair), 1])]
+        )
         blocks[U(pair)] = block
         offsets[U(block)] += 1
     for block in range(1, len(offsets)):

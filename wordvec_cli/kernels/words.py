@@ -154,12 +154,12 @@ def move_slots(old: NDArray[np.uint64], order: Longs, table: Table) -> None:
 
 
 @kernel
-def renumber(ids: Ids, new_ids: Ids, previous: int, keeps_empty_lines: bool) -> tuple[int, int]:
-    """Replace each id by `new_ids[id + 1]` in place. Returns how many remain, and the last.
+def renumber(ids: Ids, new_ids: Ids, keeps_empty_lines: bool) -> int:
+    """Replace each id by `new_ids[id + 1]` in place. Returns how many remain.
 
     Words mapped to DROPPED go, and usually so do line ends that follow another.
     """
-    count = 0
+    count = previous = 0
     for place in range(len(ids)):
         word = new_ids[U(ids[U(place)] + 1)]
         ids[U(count)] = word
@@ -167,4 +167,4 @@ def renumber(ids: Ids, new_ids: Ids, previous: int, keeps_empty_lines: bool) -> 
             (word != LINE_END) | (previous != LINE_END) | keeps_empty_lines
         )
         previous = previous if word == DROPPED else word
-    return count, previous
+    return count

@@ -9,6 +9,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Ids, Longs
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels.words import DROPPED, LINE_END, renumber
+from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.spool import Spool
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.census import Census, hinted_blocks
@@ -47,7 +48,7 @@ class Draft:
         prepare: Callable[[Block, Ids], Ids] = lambda _, ids: ids,
     ) -> None:
         self._spool = Spool(np.int32)
-        self._pieces: list[tuple[WordTable, slice]] = []
+        self.spans: list[tuple[WordTable, slice]] = []
         self.labels: list[str] = []
         digest = hashlib.sha256()
         for block, table, ids in census.number(blocks):
@@ -55,12 +56,15 @@ class Draft:
             self.labels += block.labels
             start = len(self._spool)
             self._spool.append(prepare(block, ids))
-            self._pieces.append((table, slice(start, len(self._spool))))
+            self.spans.append((table, slice(start, len(self._spool))))
         self.sha256 = digest.hexdigest()
         self.seen, self.merged_ids = census.merge()
 
+    def read(self, span: slice) -> Ids:
+        return self._spool[span]
+
     def pieces(self) -> Iterator[tuple[WordTable, Ids]]:
-        return ((table, self._spool[span]) for table, span in self._pieces)
+        return ((table, self._spool[span]) for table, span in self.spans)
 
     def rewrite(self, pieces: Iterable[Ids]) -> Spool:
         """No piece grows, so the spool is rewritten in place."""
@@ -93,11 +97,16 @@ def encode_text(
         table: np.insert(new_ids[merged], 0, LINE_END) for table, merged in draft.merged_ids.items()
     }
 
-    def final_pieces() -> Iterator[Ids]:
-        last = LINE_END
-        for table, ids in draft.pieces():
-            count, last = renumber(ids, lookups[table], last, keeps_empty_lines)
-            yield ids[:count]
+    def renumbered(piece: tuple[WordTable, slice]) -> Ids:
+        ids = draft.read(piece[1])
+        return ids[: renumber(ids, lookups[piece[0]], keeps_empty_lines)]
 
-    ids, is_complete = draft.rewrite(final_pieces()), DROPPED not in new_ids
+    def final_pieces(workers: Workers) -> Iterator[Ids]:
+        last = LINE_END
+        for ids in filter(len, workers.map(renumbered, draft.spans)):
+            yield ids[int(ids[0] == last == LINE_END and not keeps_empty_lines) :]
+            last = ids[-1]
+
+    with Workers(threads) as workers:
+        ids, is_complete = draft.rewrite(final_pieces(workers)), DROPPED not in new_ids
     return Corpus(source.name, ids, words, words, draft.sha256, is_complete, draft.labels)

@@ -6,7 +6,7 @@ from threading import Lock
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
+from wordvec_cli.core.arrays import Bytes, Doubles, Floats, Longs
 from wordvec_cli.kernels.blocks import SortedPairs, sort_into_blocks, train_blocks
 from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.parallel import Lender, Workers
@@ -18,7 +18,7 @@ from wordvec_cli.training.schedule import block_order, count_parts
 _PAIRS_PER_WORD_IN_ROUND = 200
 _ROOM_PER_EXPECTED_PAIR = 16
 _MOST_PAIRS_IN_ROUND = 1 << 25
-_MOST_PARTS = 32
+_MOST_PARTS, _MOST_PARTS_OF_FULL_ROUND = 32, 64
 
 
 class SkipGram:
@@ -43,7 +43,8 @@ class SkipGram:
                 _ROOM_PER_EXPECTED_PAIR * max(1, round_pairs) / source.most_pairs,
             )
         )
-        self.parts = 1 if model.is_softmax else count_parts(words, round_pairs, _MOST_PARTS)
+        most = _MOST_PARTS if round_pairs < _MOST_PAIRS_IN_ROUND else _MOST_PARTS_OF_FULL_ROUND
+        self.parts = 1 if model.is_softmax else count_parts(words, round_pairs, most)
         self._batch = model.batch_size(source.collisions)
         self._sorted = SortedPairs(
             # Room for the worst case, of which only the filled start takes memory.
@@ -51,7 +52,7 @@ class SkipGram:
             np.empty(self.shards_per_round, np.int64),
             np.empty((self.shards_per_round, self.parts**2 + 1), np.int32),
         )
-        self._coming: tuple[Ids, Ids, Predictor] | None = None
+        self._coming: tuple[Bytes, Bytes, Predictor] | None = None
         self._readers = Lender(lambda: (source.reader(), np.empty(source.most_pairs, np.int32)))
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
@@ -91,8 +92,10 @@ class SkipGram:
     def state(self) -> dict[str, Floats]:
         return self._model.state()
 
-    def _deal(self, random: np.random.Generator) -> tuple[Ids, Ids, Predictor]:
+    def _deal(self, random: np.random.Generator) -> tuple[Bytes, Bytes, Predictor]:
         model = self._model
         word_parts = deal(len(model.inputs), self.parts, random)
         context_parts = deal(len(model.outputs), self.parts, random)
-        return word_parts, context_parts, model.predictor(context_parts, self.parts, self._batch)
+        predictor = model.predictor(context_parts, self.parts, self._batch)
+        # Every pair looks up both, and as bytes they stay in the cache for a large vocabulary too.
+        return word_parts.astype(np.uint8), context_parts.astype(np.uint8), predictor
