@@ -7,9 +7,9 @@ from wordvec_cli.text.bpe import pieces_of
 
 def test_pieces_go_from_raw_text_to_queries(wv, write):
     text = write(topic_text(4, 30, 1500).upper() + "Ж, rare!\n\n")
-    wv.shell(f"cat {text} | wv bpe --size 60 -o m.bpe && wv tokenize --bpe m.bpe {text} -o pieces")
+    wv.shell(f"cat {text} | wv bpe --size 30 -o m.bpe && wv tokenize --bpe m.bpe {text} -o pieces")
     assert wv("tokenize", "pieces", "--bpe", "m.bpe", "--decode").text == open(text).read().lower()  # noqa: SIM115
-    assert wv("info", "m.bpe", "--json").json["pieces"] == 60
+    assert wv("info", "m.bpe", "--json").json["pieces"] == 30
     assert "pieces already" in wv.error("train", "pieces", "--bpe", "m.bpe", "-o", "v.wv")
     wv.shell(f"wv train {text} --bpe m.bpe --dim 16 --epochs 3 -o v.wv && rm m.bpe")
     vectors = api.load("v.wv")

@@ -68,15 +68,16 @@ def test_the_caps_and_thresholds(plain, split):
     assert len(set(induced(plain, min_count=int(plain.words.counts[2]), **many).senses.owners)) == 3
     urn = {"method": "fcse2", "plain": True, "max_words": 3, "epochs": 1}
     fuzzy, hard = (induced(plain, eps_derived=weight, **urn).senses for weight in (0.5, 0))
+    assert len(induced(plain, gamma=50, **urn).senses) > len(fuzzy)
     assert fuzzy.parents.max() >= 0 > hard.parents.max()
     for options in (
         {"merge": -1},
         many | {"max_words": 4, "min_share": 0.3},
-        {"method": "fcse2", "gamma": 1e-9},
     ):
         with pytest.raises(WvError, match="no word has two senses"):
             induced(plain, **options)
-    for options in ({"window": 1}, {"epochs": 1}, {"seed": 2}):
+    assert not np.allclose(induced(plain, window=1).senses.centroids, split.senses.centroids)
+    for options in ({"epochs": 1}, {"seed": 2}):
         assert not np.array_equal(induced(plain, **options).matrix[-1], split.matrix[-1])
     with pytest.raises(UsageError, match="--gamma does not apply"):
         Induction(gamma=1)

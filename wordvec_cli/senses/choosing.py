@@ -9,7 +9,7 @@ from wordvec_cli.kernels.ranking import score_lists
 from wordvec_cli.kernels.senses import Cues
 from wordvec_cli.senses.contexts import contexts_at
 
-_TEMPERATURE = 0.08
+_TEMPERATURE = 0.15
 _PLACES_AT_ONCE = 2048
 
 
@@ -17,7 +17,7 @@ class Chooser:
     """For a text in ids of its own. `words` gives each of those its row in the vectors, or -1."""
 
     def __init__(self, senses: Senses, words: Longs, cues: Cues) -> None:
-        self._cues, self._priors = cues, np.log(senses.shares) / 2
+        self._cues, self._priors = cues, np.log(senses.shares) / 3
         self.firsts = np.searchsorted(senses.owners, words)
         """Each token's first sense."""
         self.counts = np.append(np.searchsorted(senses.owners, words + 1) - self.firsts, 0)

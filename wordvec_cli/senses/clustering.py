@@ -32,10 +32,13 @@ def find_senses(contexts: Floats, job: Induction, seed: int) -> WordSenses:
     size = cluster_contexts(contexts, rule, seed, clusters, 0, True)
     least = max(job.min_share * len(contexts), _FEWEST_OCCURRENCES)
 
-    def reassigned(sums: Floats) -> Clusters:
+    # Shared occurrences draw centroids together, which would end in one sense for all.
+    hard = rule._replace(eps_upper=0.0, eps_derived=0.0)
+
+    def reassigned(sums: Floats, by: Rule = hard) -> Clusters:
         fresh = new_clusters(len(sums), contexts.shape[1])
         fresh.directions[:] = unit(sums)
-        cluster_contexts(contexts, rule, seed, fresh, len(sums), False)
+        cluster_contexts(contexts, by, seed, fresh, len(sums), False)
         return fresh
 
     if job.merge is not None:
@@ -45,6 +48,7 @@ def find_senses(contexts: Floats, job: Induction, seed: int) -> WordSenses:
         while len(sums := _merged(clusters, job.merge, job.max_senses, least)) < size:
             size = len(sums)
             clusters = reassigned(reassigned(sums).sums)
+        clusters = reassigned(clusters.sums[:size], rule)
     kept = np.argsort(-clusters.masses[:size], kind="stable")
     kept = kept[: max(1, np.count_nonzero(clusters.masses >= least))]
     masses = np.maximum(clusters.masses[kept], 1e-9)

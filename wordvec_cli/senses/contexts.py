@@ -13,7 +13,7 @@ from wordvec_cli.training.model import padded
 
 _TYPICAL_WORDS = 20_000
 _WHITENING = 0.5
-_AFFINITY = 10.0
+_AFFINITY = 3.0
 _DECAY = 0.5
 
 

@@ -28,7 +28,9 @@ from wordvec_cli.training.warm_start import Holding, start_from
 
 _TOKENS_AT_ONCE = 1 << 18
 # A sense is trained on contexts that were chosen for being alike, which exaggerates it.
-_TRUSTED_SHARE = 0.6
+_TRUSTED_SHARE = 0.85
+# Drawn by their plain probabilities, senses would learn too many of one another's contexts.
+_SHARPNESS = 3
 _WORST_LOSS = 100
 
 
@@ -104,7 +106,8 @@ def _marked(corpus: Corpus, chooser: Chooser, size: int, seed: int, workers: Wor
     def mark(span: slice) -> Ids:
         places, piece = chooser.ambiguous(ids, span), ids[span].copy()
         draws = np.random.default_rng([seed, span.start]).random((len(places), 1), np.float32)
-        drawn = np.count_nonzero(chooser.chances(ids, places).cumsum(axis=1) < draws, axis=1)
+        sums = (chooser.chances(ids, places) ** _SHARPNESS).cumsum(axis=1)
+        drawn = np.count_nonzero(sums < draws * sums[:, -1:], axis=1)
         tokens = ids[places]
         senses = chooser.firsts[tokens] + np.minimum(drawn, chooser.counts[tokens] - 1)
         piece[places - span.start] = len(corpus.words) + senses

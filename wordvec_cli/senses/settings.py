@@ -69,7 +69,7 @@ class Induction:
 
     def with_defaults(self) -> Self:
         defaults: dict[str, Any] = _OWN_DEFAULTS[self.method] | (
-            {} if self.plain else {"merge": 0.5}
+            {} if self.plain else {"merge": 0.42}
         )
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 

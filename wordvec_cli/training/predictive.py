@@ -34,7 +34,7 @@ from wordvec_cli.training.warm_start import WarmStart, inherit
 # A loss this many times that of a model that knows nothing can only be divergence.
 DIVERGED_LOSS_RATIO = 2
 # N-grams are updated, and frozen rows put back, between two rounds, which must then be short.
-_EXAMPLES_PER_WORD_IN_SHORT_ROUND = {"skipgram": 30, "cbow": 8}
+_EXAMPLES_PER_WORD_IN_SHORT_ROUND = {"skipgram": 10, "cbow": 8}
 
 
 def train_predictive(

@@ -35,7 +35,7 @@ def induce(
         bool, Option("--plain", help="One pass over unweighted contexts, with no merging.")
     ] = False,
     merge: Annotated[
-        float | None, Option(metavar="X", help="Join senses with a higher cosine. [default: 0.5]")
+        float | None, Option(metavar="X", help="Join senses with a higher cosine. [default: 0.42]")
     ] = None,
     min_share: Annotated[
         float, Option(metavar="SHARE", help="Drop a word's rarer senses.")
