@@ -14,10 +14,26 @@ if platform.machine() == "x86_64" and "+avx2" in CPU_FEATURES:
 
 
 def test_kernels_pass_on_a_generic_cpu_and_on_avx2():
-    tests = ["tests/kernels", "tests/text/test_word_table.py", "tests/counting/test_windows.py"]
+    tests = [
+        "tests/kernels",
+        "tests/text/test_word_table.py",
+        "tests/counting/test_windows.py",
+        "tests/senses/test_clustering.py",
+        "tests/alignment/test_methods.py::test_best_matches_are_numpys",
+    ]
     runs = [
         subprocess.Popen(
-            [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
+            [
+                sys.executable,
+                "-m",
+                "pytest",
+                "-q",
+                "-p",
+                "no:cacheprovider",
+                "-k",
+                "not scikit",
+                *tests,
+            ],
             cwd=ROOT,
             env=os.environ | target,
             stdout=subprocess.PIPE,

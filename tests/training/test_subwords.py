@@ -8,7 +8,7 @@ from tests.kernels.reference import random_rows
 from tests.support import topic_purity, topic_text
 from wordvec_cli import api
 from wordvec_cli.core.vocabulary import Vocabulary
-from wordvec_cli.errors import UsageError
+from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.evaluation.reading import read_sets
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import evaluate
@@ -103,6 +103,8 @@ def test_given_options_override_a_preset():
         Settings("skipgram", position_weights=True)
     with pytest.raises(UsageError, match="such as 3-6"):
         Settings(subwords="6-3")
+    with pytest.raises(WvError, match="no word is long enough"):
+        trained(subwords="20")
 
 
 def test_a_blend_is_centred_and_more_even():
@@ -143,3 +145,11 @@ def test_eval_composes_unseen_words_unless_told_not_to(write):
     assert composed[0].score > 0.5
     assert "unknown:compose" in composed[0].signature
     assert "unknown:skip" in evaluate(replace(vectors, subwords=None), sets, Rules())[0].signature
+
+
+def test_a_words_own_weight_loosens_its_tie_to_its_spelling():
+    def tie(word_weight):
+        vectors = trained(subwords="2-3", word_weight=word_weight)
+        return np.abs(vectors.matrix - compose(vectors.subwords, vectors.words.encoded())).mean()
+
+    assert tie(1) < tie(50) / 2

@@ -35,8 +35,9 @@ def forget_pages(piece: NDArray[Any]) -> None:
     owner: Any = piece
     while isinstance(owner, np.ndarray | memoryview):
         owner = owner.obj if isinstance(owner, memoryview) else owner.base
-    is_droppable = hasattr(mmap, "MADV_DONTNEED") and not piece.flags.writeable
-    if isinstance(owner, mmap.mmap) and is_droppable and piece.size and piece.flags.c_contiguous:
+    # Only a read-only mapping is sure to give the same bytes again.
+    is_mapped = isinstance(owner, mmap.mmap) and memoryview(owner).readonly
+    if is_mapped and hasattr(mmap, "MADV_DONTNEED") and piece.size and piece.flags.c_contiguous:
         start = piece.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
         # The system maps the pages around one that is read, some of which were let go before.
         first = max(0, start - _MAPPED_AROUND) // mmap.PAGESIZE * mmap.PAGESIZE

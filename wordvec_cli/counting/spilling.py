@@ -23,7 +23,6 @@ from wordvec_cli.text.selection import Selection, too_rare
 from wordvec_cli.text.word_table import WordTable, spell
 
 _WORDS_IN_PAGE = 1024
-_BYTES_AT_ONCE = 1 << 20
 
 
 class _Page(NamedTuple):

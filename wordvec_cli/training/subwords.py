@@ -13,6 +13,7 @@ from wordvec_cli.core.arrays import Doubles, Floats, Longs, aligned_zeros, check
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vectors import Subwords
 from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.subwords import ngram_buckets
 from wordvec_cli.training.rounds import Round, Schedule, Wrapper
@@ -64,6 +65,8 @@ class WithSubwords(Wrapper):
         occur in one word only, and share its own.
         """
         starts, buckets = ngram_buckets(words.encoded(), *self._lengths, self._buckets)
+        if not len(buckets):
+            raise WvError(f"no word is long enough for {self._lengths[0]}-grams; lower --subwords")
         holders = np.repeat(np.arange(len(words)), np.diff(starts))
         marks = np.random.default_rng(0).integers(1, 2**64, len(words), np.uint64)
         signatures = np.zeros(self._buckets, np.uint64)
