@@ -153,7 +153,8 @@ def segment(corpus: str) -> None:
     import rjieba
 
     with open(corpus, encoding="utf-8") as lines:
-        sys.stdout.writelines(" ".join(rjieba.cut(line)) for line in lines)
+        for line in lines:
+            print(" ".join(filter(str.isalnum, rjieba.cut(line.lower()))))
 
 
 def random_rows(rows: str, dim: str) -> None:

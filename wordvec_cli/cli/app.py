@@ -45,7 +45,7 @@ def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
         function = "evaluate" if name == "eval" else name
         module = import_module(f"wordvec_cli.cli.commands.{function}")
         if subcommands := getattr(module, "SUBCOMMANDS", ()):
-            group = typer.Typer(rich_markup_mode=None)
+            group = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
             app.add_typer(group, name=name, callback=getattr(module, function))
             for command in subcommands:
                 group.command()(command)

@@ -40,7 +40,7 @@ def align(
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Learn a map that joins two vector spaces, such as two languages'."""
+    """Learn a map between two spaces, such as two languages'."""
     job = Alignment(
         dictionary,
         identical,

@@ -36,7 +36,7 @@ def convert(
     ] = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Write vectors, a matrix of counts or a map's matrix in another format."""
+    """Write vectors or a matrix in another format."""
     from wordvec_cli.conversion import convert as conversion
     from wordvec_cli.formats.labels import Labels
 

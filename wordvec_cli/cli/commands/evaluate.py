@@ -56,7 +56,7 @@ def evaluate(
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Score vectors on analogies, word pairs, baskets, senses or translation.
+    """Score vectors, senses or a map on test sets.
 
     In a pipe the columns are set, score, metric, covered, total, the 95% interval's two ends, and
     the signature; with --against, then the other's score, the difference and its p-value.

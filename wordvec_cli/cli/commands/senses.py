@@ -1,15 +1,17 @@
 import sys
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from wordvec_cli.cli import asking, options, render
 from wordvec_cli.core.parameters import DEFAULT_SEED
 from wordvec_cli.senses.settings import Induction, Method
 
 
-def senses() -> None:
+def senses(context: Context) -> None:
     """Find a word's senses, and mark them in text."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
 
 
 def induce(

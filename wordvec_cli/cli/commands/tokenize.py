@@ -23,7 +23,7 @@ def tokenize(
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Split raw text into lower-case words or BPE pieces, line for line."""
+    """Split raw text into words or BPE pieces, line for line."""
     from wordvec_cli.streams.outputs import open_output
 
     if decode and not bpe:
