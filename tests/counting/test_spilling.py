@@ -9,8 +9,10 @@ from wordvec_cli.core import ordering
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.spilling import SpilledCounts
 from wordvec_cli.counting.vocabularies import vocabulary_of
+from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.errors import WvError
 from wordvec_cli.streams.spool import Spool
+from wordvec_cli.text.corpus import Corpus
 from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 
@@ -62,3 +64,13 @@ def test_a_spool_reaches_past_two_to_the_31():
     spool.append(np.zeros(2 << 20, np.int32))
     spool.write(2**31 + 5, np.arange(3))  # The file is sparse.
     assert spool[2**31 + 6 :].tolist() == spool.mapped()[-2:].tolist() == [1, 2]
+
+
+def test_windows_are_found_past_two_to_the_31():
+    spool, start = Spool(np.int32), 2**31 + 100_000
+    spool.append(np.zeros(2 << 20, np.int32))
+    spool.write(start, np.array([-1, 1, 2, -1]))
+    words = Vocabulary.of([b"a", b"b", b"c"], np.array([start, 1, 1]))
+    windowing = Windowing(Corpus("text", spool, words, words, "", True, []), 1, 0, False, 40_000)
+    pairs = windowing.shard(len(windowing) - 1, 1, windowing.new_windows()).pairs()
+    assert pairs[-2:].tolist() == [[1, 2], [2, 1]]
