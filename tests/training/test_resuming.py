@@ -166,3 +166,8 @@ def test_a_bootstrap_draws_lines_by_its_seed(write):
 def test_a_warm_start_tokenises_as_the_old_vectors_did(general):
     new = api.train(["Fresh, T0W1!"] * 9, init=replace(general, tokenizer={"keep_case": False}))
     assert list(new.words)[len(general.words) :] == ["fresh"]
+
+
+def test_the_output_may_share_the_checkpoints_folder(wv, write):
+    wv("train", write(FOUR_SENTENCES), "--min-count", 1, "--checkpoint", ".", "-o", "v.wv")
+    assert len(api.load("v.wv").words) == 16

@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import BinaryIO, Literal
@@ -16,7 +17,6 @@ from wordvec_cli.progress import byte_size
 from wordvec_cli.streams.inputs import STANDARD, PathLike
 from wordvec_cli.streams.terminal import printable
 
-UNFINISHED = ".wv-{}.part"
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 
@@ -154,9 +154,14 @@ def _opened(file: str | int, mode: Literal["wb", "ab", "xb"]) -> AbstractContext
     return _closed_quietly(open(file, mode, closefd=isinstance(file, str)))
 
 
+def unfinished_name(path: PathLike, mark: str) -> str:
+    """What a file is called while it is written. Files of one folder are told apart by a hash."""
+    return f".wv-{zlib.crc32(os.fsencode(os.path.basename(path))):08x}-{mark}.part"
+
+
 @contextmanager
 def _replacing(path: str) -> Iterator[BinaryIO]:
-    temporary = os.path.join(os.path.dirname(path), UNFINISHED.format(os.urandom(6).hex()))
+    temporary = os.path.join(os.path.dirname(path), unfinished_name(path, os.urandom(6).hex()))
     try:
         with _opened(temporary, "xb") as stream:
             if os.path.exists(path):

@@ -14,7 +14,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import Container, is_container, read_container, write_container
 from wordvec_cli.provenance import Step
 from wordvec_cli.streams.inputs import PathLike, open_input
-from wordvec_cli.streams.outputs import UNFINISHED, open_output
+from wordvec_cli.streams.outputs import open_output, unfinished_name
 
 _SHORTEST_DEFAULT_SECONDS = 60
 _WORK_PER_SAVE = 50
@@ -46,7 +46,7 @@ class Checkpoints:
     def resume(self, job: Step, state: dict[str, Floats]) -> Tally:
         """Fill `state` from the checkpoint, if there is one."""
         # A run that was killed while it saved could not clear up.
-        for unfinished in self._path.parent.glob(UNFINISHED.format("*")):
+        for unfinished in self._path.parent.glob(unfinished_name(self._path, "*")):
             unfinished.unlink(missing_ok=True)
         tally = self._load(job, state) if self._path.exists() else Tally()
         self._save_seconds = sum(rows.nbytes for rows in state.values()) / _ASSUMED_BYTES_PER_SECOND
