@@ -8,10 +8,10 @@ from wordvec_cli.alignment.language import FREQUENT_WORDS, prepare
 from wordvec_cli.alignment.linear import procrustes
 from wordvec_cli.alignment.seeds import shared_ids, word_seeds
 from wordvec_cli.core.arrays import Doubles, Longs
-from wordvec_cli.core.search import Cosine, nearest
 from wordvec_cli.core.tiles import by_tiles, tile_workers
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.errors import WvError
+from wordvec_cli.queries.answers import words_near
 
 _NEIGHBORS = 5
 _STEADY_SHARE = 0.8
@@ -77,8 +77,4 @@ def _noise(distances: Doubles) -> Doubles:
 
 
 def _neighbors(vectors: Vectors, ids: Longs, threads: int | None) -> list[list[str]]:
-    found, _ = nearest(vectors, Cosine(unit(vectors.rows(ids))), _NEIGHBORS + 1, None, threads)
-    return [
-        [vectors.words[other] for other in row if other not in (own, -1)][:_NEIGHBORS]
-        for own, row in zip(ids.tolist(), found.tolist(), strict=True)
-    ]
+    return words_near(vectors, unit(vectors.rows(ids)), ids.tolist(), _NEIGHBORS, None, threads)

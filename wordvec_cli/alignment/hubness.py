@@ -3,6 +3,7 @@
 import numpy as np
 
 from wordvec_cli import progress
+from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.maps import TargetIndex, Transform
 from wordvec_cli.core.tiles import by_tiles, tiles
@@ -26,7 +27,6 @@ def index_target(
 
     With `among`, only those target words get their entries.
     """
-    from wordvec_cli.alignment.induction import NEIGHBORS
     from wordvec_cli.queries.matching import best_matches
 
     rows = source.rows(

@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.matching import best_matches
-
-NEIGHBORS = 10
-"""CSLS discounts a word by its mean cosine to this many of the other side."""
 
 
 class Matching(NamedTuple):

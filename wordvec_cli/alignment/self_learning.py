@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.alignment.induction import NEIGHBORS, match
+from wordvec_cli.alignment.induction import match
 from wordvec_cli.alignment.linear import rotation_for
+from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.tiles import by_tiles, cross, gram
 from wordvec_cli.core.vectors import unit

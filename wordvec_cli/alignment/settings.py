@@ -11,6 +11,9 @@ Method = Literal["procrustes", "vecmap", "contrastive"]
 Normalize = Literal["center", "none"]
 Retrieval = Literal["csls", "nn", "reranked"]
 
+NEIGHBORS = 10
+"""CSLS discounts a word by its mean cosine to this many of the other side."""
+
 
 @dataclass(frozen=True)
 class Alignment:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordvec_cli.alignment import reranking
 from wordvec_cli.alignment.hubness import REFERENCE_WORDS, index_target
-from wordvec_cli.alignment.settings import Retrieval
+from wordvec_cli.alignment.settings import NEIGHBORS, Retrieval
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.maps import Layer, Map, TargetIndex, Transform
 from wordvec_cli.core.search import TileScores, nearest, scaled_products
@@ -18,8 +18,6 @@ from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.queries.answers import Neighbor
 from wordvec_cli.queries.lookup import Entry
-
-_CSLS_NEIGHBORS = 10
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,11 @@ class Translator:
 
         The scores of CSLS lack the word's own r, which changes no order.
         """
-        queries = self._queries(rows)
+        return self._ranked(words, self._queries(rows), own, k)
+
+    def _ranked(
+        self, words: Sequence[str], queries: _MappedCosines, own: Longs, k: int
+    ) -> tuple[Longs, Floats]:
         if self.retrieval == "nn":
             return self._search(queries, own, k)
         weights = self._map.reranking if self.retrieval == "reranked" else None
@@ -116,9 +118,10 @@ class Translator:
             return []
         words, rows = [entry.word for entry in entries], np.array([entry.row for entry in entries])
         own = self.source.words.find_all(list(map(encode_word, words)))
-        ids, scores = self.candidates(words, rows, own, k)
+        queries = self._queries(rows)
+        ids, scores = self._ranked(words, queries, own, k)
         if self.retrieval != "nn":
-            close, cosines = self._search(self._queries(rows), own, _CSLS_NEIGHBORS)
+            close, cosines = self._search(queries, own, NEIGHBORS)
             scores -= np.mean(cosines, axis=1, where=close >= 0, keepdims=True)
         return [
             [Neighbor(self.target.words[i], s) for i, s in zip(*row, strict=True) if i >= 0]

@@ -1,6 +1,5 @@
 """Scoring translation: of words against a dictionary, and of sentences against parallel text."""
 
-import hashlib
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,11 +11,10 @@ from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
 from wordvec_cli.evaluation.rules import Rules
-from wordvec_cli.evaluation.scores import Score
+from wordvec_cli.evaluation.scores import Score, set_digest
 from wordvec_cli.evaluation.sets import Kind
 from wordvec_cli.extras import need_extra
 from wordvec_cli.formats.dictionary import read_dictionary
-from wordvec_cli.provenance import canonical_json
 from wordvec_cli.queries.lookup import rows_of
 from wordvec_cli.streams.inputs import PathLike, display_name, list_files
 from wordvec_cli.text.source import source_of_lines
@@ -47,7 +45,7 @@ def evaluate_translation(
 
 
 def _signature(metric: str, pairs: Pairs, translator: Translator, rules: Rules, *more: str) -> str:
-    digest = hashlib.sha256(canonical_json(pairs).lower()).hexdigest()[:8]
+    digest = set_digest(pairs)
     fields = f"set:{digest}", f"retrieval:{translator.retrieval}", *more, f"seed:{rules.seed}"
     return "|".join([metric, *fields])
 

@@ -52,6 +52,11 @@ class Score:
     against: Comparison | None = None
 
 
+def set_digest(items: object) -> str:
+    """What names a set in a signature."""
+    return hashlib.sha256(canonical_json(items).lower()).hexdigest()[:8]
+
+
 def too_few(name: str, covered: int, total: int) -> WvError:
     return WvError(
         f"{name}: the vectors cover {covered} of its {total:,} items, too few for a score; "
@@ -109,7 +114,7 @@ def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> S
         )
     kind, settings = _describe(test, rules)
     unknown = "skip" if rules.skip_unknown or kind in ("baskets", "senses") else "compose"
-    digest = hashlib.sha256(canonical_json(test.items).lower()).hexdigest()[:8]
+    digest = set_digest(test.items)
     return Score(
         set=test.name,
         kind=kind,

@@ -24,7 +24,7 @@ def render_page(scene: Scene) -> bytes:
         "arrows": scene.arrows,
         "neighbors": scene.neighbors.tolist(),
         "closeness": scene.closeness.astype(float).round(3).tolist(),
-        "measure": scene.measure,
+        "measure": "distance" if scene.method is None else "cosine",
     }
     folder = files(__package__)
     page = Template((folder / "page.html").read_text("utf-8")).substitute(

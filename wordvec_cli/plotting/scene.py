@@ -46,8 +46,7 @@ class Scene:
     neighbors: Ids
     """By all the dimensions, among the words that are shown."""
     closeness: Floats
-    measure: Literal["cosine", "distance"]
-    """What `closeness` holds."""
+    """Cosines; or distances, where no method was needed."""
 
 
 def compose_scene(files: Sequence[Vectors], job: Drawing, threads: int | None = None) -> Scene:
@@ -83,13 +82,11 @@ def compose_scene(files: Sequence[Vectors], job: Drawing, threads: int | None = 
         arrows=_arrows(files, pairs, words, origins),
         neighbors=neighbors,
         closeness=closeness,
-        measure="distance" if is_flat else "cosine",
     )
 
 
-def _spelled(vectors: Vectors, words: Sequence[str]) -> list[str]:
-    ids = find_words(vectors, words).tolist()
-    return [word if row < 0 else vectors.words[row] for word, row in zip(words, ids, strict=True)]
+def _spelled(vectors: Vectors, word: str, row: int | None) -> str:
+    return word if row is None or row < 0 else vectors.words[row]
 
 
 def _choose(
@@ -112,7 +109,8 @@ def _choose(
         # The origin is a place like any other on a plane, and no vector elsewhere.
         has_vector = rows.any(axis=1) | ((np.append(ids, first) >= 0) & (vectors.dim <= 2))
         is_found |= has_vector[: len(wanted)]
-        words = [*_spelled(vectors, wanted), *vectors.words.take(first)]
+        words = [_spelled(vectors, *entry) for entry in zip(wanted, ids.tolist(), strict=True)]
+        words += vectors.words.take(first)
         places = {words[place]: place for place in np.flatnonzero(has_vector)[::-1].tolist()}
         kept = sorted(places.values())
         entries += [(place, number, words[place]) for place in kept]
@@ -155,7 +153,7 @@ def _arrows(
     shown = {key: place for place, key in enumerate(zip(origins.tolist(), words, strict=True))}
 
     def places_of(word: str) -> list[int]:
-        keys = ((number, _spelled(vectors, [word])[0]) for number, vectors in enumerate(files))
+        keys = enumerate(_spelled(one, word, find_word(one, word)) for one in files)
         return [shown[key] for key in keys if key in shown]
 
     ends = ((places_of(tail), places_of(head)) for tail, head in pairs)

@@ -74,6 +74,17 @@ def answer(
     return answers
 
 
+def words_near(
+    vectors: Vectors, units: Floats, own: list[int], k: int, among: int | None, threads: int | None
+) -> list[list[str]]:
+    """The k words nearest each unit vector, other than its own."""
+    found, _ = nearest(vectors, Cosine(units), k + 1, among, threads)
+    return [
+        [vectors.words[other] for other in row if other not in (word, -1)][:k]
+        for word, row in zip(own, found.tolist(), strict=True)
+    ]
+
+
 def similarity(vectors: Vectors, first: str, second: str) -> float:
     """The cosine of two words."""
     a, b = (resolve(vectors, Question((word,))).direction for word in (first, second))

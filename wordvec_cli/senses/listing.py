@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordvec_cli.core.search import Cosine, nearest
 from wordvec_cli.core.senses import EXAMPLES
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.queries.answers import words_near
 from wordvec_cli.queries.lookup import UnknownWordError, find_word
 
 
@@ -31,10 +31,7 @@ def list_senses(vectors: Vectors, word: str, k: int, threads: int | None = None)
     rows = unit(vectors.rows(words + np.array(own) if own else np.array([found])))
     if not rows.any():
         raise WvError(f"the vector of {quoted(word)} is zero, so it has no senses")
-    neighbors = [
-        [vectors.words[other] for other in row if other not in (found, -1)][:k]
-        for row in nearest(vectors, Cosine(rows), k + 1, words, threads)[0].tolist()
-    ]
+    neighbors = words_near(vectors, rows, [found] * len(rows), k, words, threads)
     if not own:
         return [Sense(vectors.words[found], 1.0, neighbors[0], [], None, 0.0)]
     return [
