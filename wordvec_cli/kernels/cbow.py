@@ -8,6 +8,10 @@ A mini-batch passes through three stages:
 Stage 2 is shared out by parts of the targets. Stages 1 and 3 treat each column alone, so they are
 shared out by columns, and no input row ever passes between cores. While one mini-batch is in stage
 2, the one before it is in stage 3 and the one after it in stage 1.
+
+Neighbouring examples have nearly the same context, and none sees the others' steps. With a wide
+window or a repeated word, a row would take hundreds of steps to correct one error. So beside stage
+2 each row's steps are counted, and stage 3 scales down those of a row that has too many.
 """
 
 from typing import NamedTuple
@@ -17,25 +21,16 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline, kernel
-from wordvec_cli.kernels.positions import Positions, average_weighted, distribute_weighted
+from wordvec_cli.kernels.positions import (
+    average_weighted,
+    distribute_weighted,
+    share_of_mean,
+)
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
 from wordvec_cli.kernels.random import U, below, random_bits
+from wordvec_cli.kernels.runs import Runs, find_dampers, run_fields, shard_windows
 from wordvec_cli.kernels.simd import LANES, load, store
 from wordvec_cli.kernels.tasks import FIRST_FREE, TASKS, TRAINED, claim, increase, wait_for
-from wordvec_cli.kernels.windows import Windows
-
-
-class Runs(NamedTuple):
-    """A round's examples: the shards' `Windows`, and runs of neighbouring centres in them."""
-
-    tokens: Ids
-    starts: Ids
-    ends: Ids
-    runs: Ids
-    """In training order, the rows of `list_runs`."""
-    run_length: int
-    """The longest run."""
-    positions: Positions
 
 
 class MiniBatches(NamedTuple):
@@ -45,6 +40,12 @@ class MiniBatches(NamedTuple):
     targets: Ids
     target_parts: Ids
     """-1 where a row holds no example."""
+    dampers: Floats
+    """For each run, the share of its steps that each token of its windows takes."""
+    steps: Floats
+    """Space for counting each word's steps. It holds zeros in between."""
+    most_rate: float
+    """In a mini-batch, the rates of a row's steps add up to this at most."""
 
 
 class RunRoom(NamedTuple):
@@ -66,37 +67,11 @@ def new_run_room(run_length: int, radius: int) -> RunRoom:
     )
 
 
-@kernel
-def list_runs(
-    starts: Ids, ends: Ids, shard: int, first: int, end: int, length: int, runs: Ids
-) -> None:
-    """Describe each run by its shard, the range of its centres and the range of their windows."""
-    for run in range(len(runs)):
-        low = run_first = first + run * length
-        high = run_end = min(run_first + length, end)
-        for centre in range(run_first, run_end):
-            low, high = min(low, starts[U(centre)]), max(high, ends[U(centre)])
-        for field, value in enumerate((shard, run_first, run_end, low, high)):
-            runs[run, field] = value
-
-
-@inline
-def _fields(source: Runs, run: int) -> tuple[int, int, int, int, int]:
-    """Those of the last run stand in for any beyond it."""
-    runs, run = source.runs, min(run, len(source.runs) - 1)
-    return runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3], runs[run, 4]
-
-
-@inline
-def _windows(source: Runs, shard: int) -> Windows:
-    return Windows(source.tokens[shard], source.starts[shard], source.ends[shard])
-
-
 @inline
 def _find_rows(source: Runs, run: int, width: int, room: RunRoom) -> None:
     """Note where this run's input rows start, and those of the next, which are fetched early."""
-    shard, _, _, low, high = _fields(source, run)
-    next_shard, _, _, next_low, next_high = _fields(source, run + 1)
+    shard, _, _, low, high = run_fields(source, run)
+    next_shard, _, _, next_low, next_high = run_fields(source, run + 1)
     for place in range(high - low):
         room.rows[0, U(place)] = source.tokens[U(shard), U(low + place)] * width
         later = U(min(next_low + place, next_high - 1))
@@ -109,17 +84,19 @@ def _average(
 ) -> None:
     """Every window is a difference of two running sums, so its width costs nothing."""
     width, sums, rows, later = inputs.shape[1], room.sums, room.rows[0], room.rows[1]
-    shard, first, end, low, high = _fields(source, run)
+    shard, first, end, low, high = run_fields(source, run)
     starts, ends, size = room.edges[0], room.edges[1], end - first
+    repeats = source.repeats[shard]
     _find_rows(source, run, width, room)
     if len(source.positions.rates):
         span, coming = (first, end, left, right), later[: high - low]
-        average_weighted(inputs, source.positions, _windows(source, shard), span, hidden, coming)
+        windows = shard_windows(source, shard)
+        average_weighted(inputs, source.positions, windows, repeats, span, hidden, coming)
         return
     for window in range(size):
         start, stop = source.starts[shard, U(first + window)], source.ends[shard, U(first + window)]
         starts[U(window)], ends[U(window)] = LANES * (start - low), LANES * (stop - low)
-        room.scales[U(window)] = np.float32(stop - start > 1) / np.float32(max(1, stop - start - 1))
+        room.scales[U(window)] = share_of_mean(stop - start, repeats[U(first + window)])
     centres = rows[first - low :]
     for column in range(left, right, LANES):
         total = simd.splat(0.0)
@@ -130,7 +107,7 @@ def _average(
             store(sums, LANES * place, LANES, total)
         for window in range(size):
             total = load(sums, ends[U(window)], 0) - load(sums, starts[U(window)], 0)
-            total = total - load(inputs, centres[U(window)], column)
+            total = total - load(inputs, centres[U(window)], column) * repeats[U(first + window)]
             store(hidden, window * width, column, total * room.scales[U(window)])
 
 
@@ -154,20 +131,29 @@ def _sort_by_edge(
 
 @helper
 def _distribute(
-    inputs: Floats, source: Runs, run: int, hidden: Floats, left: int, right: int, room: RunRoom
+    inputs: Floats,
+    source: Runs,
+    run: int,
+    hidden: Floats,
+    dampers: Floats,
+    left: int,
+    right: int,
+    room: RunRoom,
 ) -> None:
     """Like word2vec, give every context word the whole step rather than its share of the mean.
 
-    A token gets the steps of the windows that have started, less those that have ended, and less
-    its own. Both are running sums.
+    A token gets the steps of the windows that have started, less those that have ended. Both are
+    running sums. A centre gives back what its own step brought to each of its word's repeats.
     """
     width, sums, rows, later = inputs.shape[1], room.sums, room.rows[0], room.rows[1]
-    shard, first, end, low, high = _fields(source, run)
+    shard, first, end, low, high = run_fields(source, run)
     started, ended, by_start, by_end = room.edges[0], room.edges[1], room.rows[2], room.rows[3]
     _find_rows(source, run, width, room)
     if len(source.positions.rates):
         span, coming = (first, end, left, right), later[: high - low]
-        distribute_weighted(inputs, source.positions, _windows(source, shard), span, hidden, coming)
+        windows, repeats = shard_windows(source, shard), source.repeats[shard]
+        positions = source.positions
+        distribute_weighted(inputs, positions, windows, repeats, span, hidden, dampers, low, coming)
         return
     _sort_by_edge(source.starts[shard, first:end], low, high - low, width, started, by_start)
     _sort_by_edge(source.ends[shard, first:end], low, high - low, width, ended, by_end)
@@ -186,18 +172,19 @@ def _distribute(
             total = load(sums, 2 * LANES * started[U(place)], 0)
             total = total - load(sums, 2 * LANES * ended[U(place)], LANES)
             if first <= low + place < end:
-                total = total - load(hidden, (low + place - first) * width, column)
-            simd.add_to(inputs, rows[U(place)], column, total)
+                own = load(hidden, (low + place - first) * width, column)
+                total = total - own * source.repeats[U(shard), U(low + place)]
+            simd.add_to(inputs, rows[U(place)], column, total * dampers[U(place)])
 
 
 @helper
 def _note_targets(source: Runs, run: int, part_of: Ids, targets: Ids, target_parts: Ids) -> None:
-    shard, first, end, _, _ = _fields(source, run)
-    tokens, starts, ends = _windows(source, shard)
+    shard, first, end, _, _ = run_fields(source, run)
+    tokens, starts, ends = shard_windows(source, shard)
     target_parts[: source.run_length] = -1
     for centre in range(first, end):
         targets[U(centre - first)] = word = tokens[U(centre)]
-        if ends[U(centre)] - starts[U(centre)] > 1:
+        if ends[U(centre)] - starts[U(centre)] > source.repeats[U(shard), U(centre)]:
             target_parts[U(centre - first)] = part_of[U(word)]
 
 
@@ -244,7 +231,8 @@ def train_runs(
 ) -> None:
     """One thread's share of a CBOW round. `rates` is by mini-batch and `losses` by part.
 
-    `tasks` numbers the ranges of columns and then the parts, in the order this thread prefers them.
+    `tasks` numbers the ranges of columns, the parts and last the damping, in the order that this
+    thread prefers.
     """
     shares, length = len(column_cuts) - 1, source.run_length
     for batch in range(-1, len(rates) + 1):
@@ -261,14 +249,18 @@ def train_runs(
                 for run in range(max(old_runs, runs)):
                     row = run * length
                     if run < old_runs:
-                        _distribute(
-                            inputs, source, old_first + run, hidden[row:], left, right, room
-                        )
+                        steps, own = hidden[row:], batches.dampers[side, run]
+                        _distribute(inputs, source, old_first + run, steps, own, left, right, room)
                     if run < runs:
                         _average(inputs, source, first + run, hidden[row:], left, right, room)
                     if run < runs and task == 0:
                         targets, parts = batches.targets[side], batches.target_parts[side]
                         _note_targets(source, first + run, part_of, targets[row:], parts[row:])
+            elif 0 <= batch < len(rates) and task == len(tasks) - 1:
+                first, runs = _runs_of(source, batches, batch)
+                most_steps = np.float32(batches.most_rate / rates[batch])
+                dampers = batches.dampers[batch & 1, :runs]
+                find_dampers(source, first, dampers, batches.steps, most_steps)
             elif 0 <= batch < len(rates):
                 side, part, rows = (
                     batch & 1,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
 from wordvec_cli.kernels.random import U
@@ -23,6 +23,18 @@ class Positions(NamedTuple):
     weights: Floats
     rates: Floats
     """Each offset's share of the learning rate. The centre's is zero, and so are its weights."""
+
+
+@inline
+def share_of_mean(window: int, repeats: int) -> float:
+    """Each context word's, in a window of some tokens; zero where there is none."""
+    return np.float32(window > repeats) / np.float32(max(1, window - repeats))
+
+
+@inline
+def _left_out(tokens: Ids, repeats: Ids, centre: int) -> int:
+    """The word of a burst, or -1. Its tokens take the centre's weights, which are zero."""
+    return tokens[U(centre)] if repeats[U(centre)] > 1 else -1
 
 
 @inline
@@ -50,6 +62,7 @@ def average_weighted(
     inputs: Floats,
     positions: Positions,
     windows: Windows,
+    repeats: Ids,
     span: tuple[int, int, int, int],
     hidden: Floats,
     coming: Longs,
@@ -62,10 +75,12 @@ def average_weighted(
         for centre in range(first, end):
             _fetch(inputs, coming, centre - first, columns)
             start, stop, total = starts[U(centre)], ends[U(centre)], simd.zeros(columns)
+            left_out = _left_out(tokens, repeats, centre)
             for place in range(start, stop):
-                weight = load(weights, columns, (place - centre + radius) * width)
+                offset = radius + (place - centre) * (tokens[U(place)] != left_out)
+                weight = load(weights, columns, offset * width)
                 total += weight * load(inputs, columns, tokens[U(place)] * width)
-            scale = np.float32(1) / np.float32(max(1, stop - start - 1))
+            scale = share_of_mean(stop - start, repeats[U(centre)])
             store(hidden, columns, (centre - first) * width, total * scale)
 
 
@@ -74,11 +89,17 @@ def distribute_weighted(
     inputs: Floats,
     positions: Positions,
     windows: Windows,
+    repeats: Ids,
     span: tuple[int, int, int, int],
     hidden: Floats,
+    dampers: Floats,
+    low: int,
     coming: Longs,
 ) -> None:
-    """A context word gets the whole step, as in plain CBOW, and a weight its share of the mean."""
+    """A context word gets the whole step, as in plain CBOW, and a weight its share of the mean.
+
+    `dampers` scale both, for each token from `low` on.
+    """
     (tokens, starts, ends), (first, end, left, right) = windows, span
     width, weights, radius = inputs.shape[1], positions.weights, len(positions.rates) // 2
     for column in range(left, right, _TOGETHER):
@@ -88,10 +109,13 @@ def distribute_weighted(
             simd.prefetch(hidden, columns, (centre - first + 8) * width)
             start, stop = starts[U(centre)], ends[U(centre)]
             step = load(hidden, columns, (centre - first) * width)
-            scale = np.float32(1) / np.float32(max(1, stop - start - 1))
+            scale = share_of_mean(stop - start, repeats[U(centre)])
+            left_out = _left_out(tokens, repeats, centre)
             for place in range(start, stop):
-                offset, row = place - centre + radius, tokens[U(place)] * width
+                offset = radius + (place - centre) * (tokens[U(place)] != left_out)
+                row = tokens[U(place)] * width
                 weight, value = load(weights, columns, offset * width), load(inputs, columns, row)
-                store(inputs, columns, row, step * weight + value)
-                share = scale * positions.rates[U(offset)]
+                damper = dampers[U(place - low)]
+                store(inputs, columns, row, step * damper * weight + value)
+                share = damper * scale * positions.rates[U(offset)]
                 store(weights, columns, offset * width, step * value * share + weight)

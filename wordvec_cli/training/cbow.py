@@ -7,9 +7,10 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.counting.windows import Windowing
-from wordvec_cli.kernels.cbow import MiniBatches, Runs, list_runs, new_run_room, train_runs
+from wordvec_cli.kernels.cbow import MiniBatches, new_run_room, train_runs
 from wordvec_cli.kernels.positions import Positions
 from wordvec_cli.kernels.predict import new_scratch
+from wordvec_cli.kernels.runs import Runs, count_repeats, list_runs
 from wordvec_cli.kernels.windows import Windows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.model import PredictiveModel, deal
@@ -25,6 +26,8 @@ _EXAMPLES_IN_PART = 256
 _FLOATS_IN_CACHE_LINE = 16
 # Every example moves the weights, and a mini-batch sees none of its own moves.
 _POSITION_RATE = 0.03
+# About what one token takes at the default window and rate.
+_MOST_SUMMED_RATE = 0.25
 
 
 class Cbow:
@@ -56,10 +59,15 @@ class Cbow:
         self._parts = 1 if model.is_softmax else max(1, size // _EXAMPLES_IN_PART)
         self._batch = model.batch_size(collisions)
         self._windows = windowing.new_windows(self.shards_per_round)
+        self._repeats = np.empty_like(self._windows.tokens)
+        span = self._run_length + 2 * windowing.radius + 1
         self._batches = MiniBatches(
             aligned_zeros((2, size, model.inputs.shape[1]), np.float32),
             aligned_zeros((2, size), np.int32),
             aligned_zeros((2, size), np.int32),
+            aligned_zeros((2, size // self._run_length, span), np.float32),
+            np.zeros(len(model.inputs), np.float32),
+            _MOST_SUMMED_RATE,
         )
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
@@ -69,11 +77,11 @@ class Cbow:
         slots = range(len(this_round.shards))
         runs = np.concatenate(list(workers.map(partial(self._runs, this_round), slots)))
         runs = runs[this_round.random.permutation(len(runs))]
-        source = Runs(*self._windows, runs, self._run_length, self._positions)
+        source = Runs(*self._windows, self._repeats, runs, self._run_length, self._positions)
         rates = this_round.rates(math.ceil(len(runs) * self._run_length / size))
         threads, seed = min(workers.count, 2 * parts - 1), this_round.new_seed()
         column_cuts = _cut_columns(model.inputs.shape[1], threads)
-        tasks = np.arange(len(column_cuts) - 1 + parts)
+        tasks = np.arange(len(column_cuts) + parts)
         losses: Doubles = np.zeros(parts)
 
         def work(thread: int, counters: Longs) -> None:
@@ -107,6 +115,7 @@ class Cbow:
         shard = self._windowing.shard(this_round.shards[slot], this_round.epoch_seed, room)
         runs = np.empty((math.ceil((shard.end - shard.first) / self._run_length), 5), np.int32)
         list_runs(room.starts, room.ends, slot, shard.first, shard.end, self._run_length, runs)
+        count_repeats(room, shard.first, shard.end, self._repeats[slot])
         return runs
 
 
