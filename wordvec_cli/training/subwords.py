@@ -24,6 +24,8 @@ _BUCKETS_PER_LETTER = 64
 _WORDS_AT_ONCE = 4096
 # A common error shrinks as long as no row corrects more than twice its size.
 _LARGEST_GAIN = 2
+_LARGEST_MEASURED_GAIN = 1.5
+_MEASURED_COLUMNS = 8
 
 
 class WithSubwords(Wrapper):
@@ -90,13 +92,23 @@ class WithSubwords(Wrapper):
         composed, before = self._composed, self._before
         spans = tiles(len(composed), _WORDS_AT_ONCE)
         workers.each(lambda span: np.copyto(before[span], composed[span]), spans)
+        start = composed[:, :_MEASURED_COLUMNS].copy()
         loss, examples = self.inner.train(this_round, workers)
         workers.each(lambda span: np.subtract(composed[span], before[span], before[span]), spans)
         damping = self._damping(this_round.first_rate * examples)
-        self._hand_out.values = np.repeat(damping, np.diff(self._holders.indptr))
-        self._hand_out.multiply(before, self._rows, workers, adds=True)
-        self._compose.multiply(self._rows, composed, workers)
+        self._pass_on(damping, workers)
+        # The damping is an estimate, and too weak where all words are frequent and spelled alike.
+        wanted, moved = before[:, :_MEASURED_COLUMNS], composed[:, :_MEASURED_COLUMNS] - start
+        gain = float(np.sum(wanted * moved)) / max(float(np.sum(wanted * wanted)), 1e-30)
+        if gain > _LARGEST_MEASURED_GAIN:
+            self._pass_on(damping * (_LARGEST_MEASURED_GAIN / gain - 1), workers)
         return loss, examples
+
+    def _pass_on(self, shares: Floats, workers: Workers) -> None:
+        """Give each row a share of its words' steps, and compose the words again."""
+        self._hand_out.values = np.repeat(shares, np.diff(self._holders.indptr))
+        self._hand_out.multiply(self._before, self._rows, workers, adds=True)
+        self._compose.multiply(self._rows, self._composed, workers)
 
     def state(self) -> dict[str, Floats]:
         return self.inner.state() | {"ngrams": self._rows}
