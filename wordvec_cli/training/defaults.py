@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.parameters import DEFAULT_WINDOW
@@ -13,6 +15,7 @@ _DIM = 128
 _FEWEST_TOKENS_FOR_CBOW = 10_000_000
 _SAMPLES = (1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
 _LEAST_KEPT_SHARE = 0.45
+_MOST_COUNTED_SHARE = 0.02
 _FEWEST_TOKENS_TO_THIN = 10_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 3, 30
 _EPOCHS_FOR_A_MILLION_TOKENS = 30
@@ -93,9 +96,13 @@ def _epochs(tokens: int) -> int:
 
 
 def _sample(counts: Longs) -> float:
-    """The usual threshold, unless the vocabulary is so small that every word is a frequent one."""
+    """The usual threshold, unless the vocabulary is so small that every word is a frequent one.
+
+    Losing most of a few dominant words, such as padding, is the very aim, so they count for little.
+    """
     tokens = counts.sum()
+    weights = np.minimum(counts, _MOST_COUNTED_SHARE * tokens)
     for sample in _SAMPLES if tokens >= _FEWEST_TOKENS_TO_THIN else ():
-        if (keep_chances(counts, sample) * counts).sum() >= _LEAST_KEPT_SHARE * tokens:
+        if np.average(keep_chances(counts, sample), weights=weights) >= _LEAST_KEPT_SHARE:
             return sample
     return 0.0
