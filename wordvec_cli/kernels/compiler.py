@@ -1,15 +1,19 @@
 """How kernels are compiled and cached."""
 
 import hashlib
+import pickle
 import sys
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
-from numba.core import event
+from numba.core import event, serialize
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.codegen import get_host_cpu_features
 
 from wordvec_cli import progress
@@ -52,13 +56,54 @@ def _fingerprint() -> str:
 _FINGERPRINT = _fingerprint()
 
 
+class _ChecksummedCode(CompileResultCacheImpl):
+    """Damaged machine code can unpickle without an error, and then crash or compute nonsense."""
+
+    def reduce(self, compiled: Any) -> tuple[int, bytes]:
+        data = serialize.dumps(super().reduce(compiled))
+        return zlib.crc32(data), data
+
+    def rebuild(self, target_context: Any, payload: tuple[int, bytes]) -> Any:
+        checksum, data = payload
+        if zlib.crc32(data) != checksum:
+            raise ValueError("the cached code does not match its checksum")
+        return super().rebuild(target_context, pickle.loads(data))
+
+
+class _DispensableCache(FunctionCache):
+    """A cache that cannot be read or written costs a compilation, and never the job."""
+
+    _impl_class = _ChecksummedCode
+    _has_complained = False
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(signature, target_context)
+        except Exception:  # A damaged pickle can raise anything.
+            # Saving reads the index first, so a damaged one would never be replaced.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except Exception:  # The same, if the index could not be replaced.
+            if not _DispensableCache._has_complained:
+                _DispensableCache._has_complained = True
+                progress.note(
+                    f"{self.cache_path} cannot keep the kernels; "
+                    "set NUMBA_CACHE_DIR to a writable folder with room"
+                )
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
     # numba names its cache files after the function, and misses edits to helpers in other files.
     function.__qualname__ += f"_{_FINGERPRINT}"
     compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
     try:
-        compiled.enable_caching()
+        compiled._cache = _DispensableCache(function)
     except RuntimeError:
         _ANNOUNCER.message = (
             "compiling kernels; set NUMBA_CACHE_DIR to a writable folder to keep them"
