@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from wordvec_cli.core.arrays import Doubles, Floats
+from wordvec_cli.core.blas import single_threaded_blas
 from wordvec_cli.parallel import Workers
 
 _TILE_ROWS = 2048
@@ -28,7 +28,7 @@ def row_tiles(rows: int, width: int, fewest_rows: int = 1) -> list[slice]:
 
 @contextmanager
 def tile_workers(threads: int | None) -> Iterator[Workers]:
-    with threadpool_limits(1), Workers(threads) as workers:
+    with single_threaded_blas(), Workers(threads) as workers:
         yield workers
 
 
