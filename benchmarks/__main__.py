@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import counts, large, predictive, queries, spaces, startup, subwords
 from benchmarks.data import Data
-from wordvec_cli.parallel import usable_cpus
+from wordvec_cli.limits import usable_cpus
 
 SUITES = {
     suite.__name__: suite

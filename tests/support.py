@@ -15,6 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
+from wordvec_cli import parallel, progress
+from wordvec_cli.cli.app import make_app
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.formats.writing import write_vectors
@@ -110,6 +112,16 @@ class Runner:
         assert "Traceback" not in messages, messages
         assert done.returncode == status, messages
         return Result(done.returncode, done.stdout, messages)
+
+
+def invoke(*arguments):
+    """Run a command in this process, which is quicker. Its errors are raised."""
+    words = list(map(str, arguments))
+    try:
+        assert not make_app(words)(words, standalone_mode=False)
+    finally:
+        progress.install(progress.Reporter())
+        parallel.set_default_threads(None)
 
 
 def topic_text(topics, words, lines, seed=0):

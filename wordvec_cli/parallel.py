@@ -1,6 +1,5 @@
 """Threads. Work is cut by the data alone, so their number never changes a result."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
@@ -9,23 +8,31 @@ from queue import Empty, SimpleQueue
 from types import TracebackType
 from typing import Generic, Self, TypeVar
 
+from wordvec_cli.limits import usable_cpus
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _WATCH_SECONDS = 0.1
 
+_default_threads: int | None = None
 
-def usable_cpus() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+
+def set_default_threads(threads: int | None) -> None:
+    """For a program to bound all of its work, such as the parsing of files, in one place."""
+    global _default_threads
+    _default_threads = threads
+
+
+def thread_count(threads: int | None) -> int:
+    return threads or _default_threads or usable_cpus()
 
 
 class Workers:
     """A pool of threads, by default one for each CPU that the process may use."""
 
     def __init__(self, threads: int | None = None) -> None:
-        self.count = threads or usable_cpus()
+        self.count = thread_count(threads)
         self._pool = ThreadPoolExecutor(self.count)
 
     def __enter__(self) -> Self:

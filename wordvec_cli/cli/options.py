@@ -24,13 +24,24 @@ def _install_reporter(quiet: bool) -> bool:
     return quiet
 
 
+def _bound_threads(threads: int | None) -> int | None:
+    from wordvec_cli.parallel import set_default_threads
+
+    set_default_threads(threads)
+    return threads
+
+
 Quiet = Annotated[
     bool, Option("-q", "--quiet", callback=_install_reporter, help="Show no progress and no notes.")
 ]
 Threads = Annotated[
     int | None,
     Option(
-        min=1, max=_MOST_THREADS, metavar="N", help="Never changes a result. [default: all CPUs]"
+        min=1,
+        max=_MOST_THREADS,
+        metavar="N",
+        callback=_bound_threads,
+        help="Never changes a result. [default: all CPUs]",
     ),
 ]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Decides everything random.")]

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from wordvec_cli import progress
 from wordvec_cli.errors import WvError
 from wordvec_cli.extras import need_extra
-from wordvec_cli.parallel import usable_cpus
+from wordvec_cli.parallel import thread_count
 
 Result = TypeVar("Result")
 
@@ -91,7 +91,7 @@ def connect(address: str, threads: int | None) -> Iterator[Cluster]:
             )
             target = stack.enter_context(
                 LocalCluster(
-                    n_workers=threads or usable_cpus(),
+                    n_workers=thread_count(threads),
                     threads_per_worker=1,
                     host="127.0.0.1",
                     dashboard_address=None,

@@ -2,14 +2,13 @@
 
 import math
 import mmap
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from wordvec_cli.errors import WvError
+from wordvec_cli.limits import usable_memory
 from wordvec_cli.progress import byte_size
 
 Bytes = NDArray[np.uint8]
@@ -46,18 +45,8 @@ def forget_pages(piece: NDArray[Any]) -> None:
 
 def check_memory(needed: int, what: str, remedy: str) -> None:
     """Refuse a job that cannot fit, which the system would otherwise kill without a word."""
-    limit = _memory_limit()
+    limit = usable_memory()
     if needed > limit:
         raise WvError(
             f"{what} needs {byte_size(needed)} of memory, and there is {byte_size(limit)}; {remedy}"
         )
-
-
-def _memory_limit() -> float:
-    if not hasattr(os, "sysconf"):
-        return math.inf
-    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    container = Path("/sys/fs/cgroup/memory.max")
-    if container.exists() and (allowed := container.read_text().strip()).isdigit():
-        return min(physical, int(allowed))
-    return physical

@@ -6,6 +6,7 @@ from typing import TypeVar
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.spilling import SpilledCounts
 from wordvec_cli.formats.vocab import vocabulary_lines
+from wordvec_cli.limits import affordable
 from wordvec_cli.parallel import Lender, Workers
 from wordvec_cli.text.census import counting_threads, hinted_blocks
 from wordvec_cli.text.selection import Selection
@@ -50,7 +51,7 @@ def _count(
     memory: int,
     threads: int | None,
 ) -> Iterator[bytes]:
-    tables, spilled = Lender(WordTable), SpilledCounts()
+    tables, spilled, memory = Lender(WordTable), SpilledCounts(), affordable(memory)
     with Workers(counting_threads(threads)) as workers:
         share = max(max(memory - _OTHER_BYTES, memory // 4) // workers.count, _SMALLEST_TABLE_BYTES)
 

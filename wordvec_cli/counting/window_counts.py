@@ -14,6 +14,7 @@ from wordvec_cli.counting.summing import Rows, RunningSum, spooled
 from wordvec_cli.counting.windows import longest_line
 from wordvec_cli.kernels.cooccurrence import count_rows, index_words, new_tally
 from wordvec_cli.kernels.words import LINE_END
+from wordvec_cli.limits import affordable
 from wordvec_cli.parallel import Lender, Workers
 from wordvec_cli.text.corpus import Corpus
 
@@ -31,6 +32,7 @@ def count_windows(corpus: Corpus, counting: dict[str, Any], memory: int, workers
     left, right = (
         weights[: 0 if counting["direction"] == other else None] for other in ("right", "left")
     )
+    memory = affordable(memory)
     tokens = max(memory - _OTHER_BYTES, memory // 8) // _BYTES_PER_TOKEN
     total = RunningSum(unit, workers)
     with progress.task("counting", len(corpus.ids), "tokens") as task:

@@ -8,7 +8,7 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
-from wordvec_cli.parallel import Lender, Workers, usable_cpus
+from wordvec_cli.parallel import Lender, Workers, thread_count
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.hints import hint_for, looks_tagged
 from wordvec_cli.text.source import TextSource
@@ -19,7 +19,7 @@ _MOST_THREADS = 6
 
 
 def counting_threads(threads: int | None) -> int:
-    return min(threads or usable_cpus(), _MOST_THREADS)
+    return min(thread_count(threads), _MOST_THREADS)
 
 
 class Census:
