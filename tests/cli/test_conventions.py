@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import ROYALS, WV, make_vectors, random_vectors, save
 from wordvec_cli.errors import WvError
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.streams.outputs import open_output
 
 
@@ -108,3 +109,21 @@ def test_compilation_is_announced_only_when_it_happens(wv, tmp_path):
 def test_a_missing_input_is_named_although_the_output_exists(wv, write):
     write("kept", "out.wv")
     assert "absent.txt: No such" in wv.error("convert", "absent.txt", "-o", "out.wv")
+
+
+def test_a_command_never_reads_its_own_output(wv, write):
+    write("A b\n", "corpus/text")
+    wv.shell("wv tokenize corpus --per-file > corpus/tokens 2> corpus/notes")
+    assert Path("corpus/tokens").read_text() == "a b\n"
+    assert "corpus/tokens is left out" in Path("corpus/notes").read_text()
+    for redirection in ("corpus >> corpus/text", "< corpus/text >> corpus/text"):
+        assert "also an input" in wv.shell(f"wv tokenize {redirection}", status=2).messages
+    assert Path("corpus/text").read_text() == "A b\n"
+
+
+def test_closed_streams_stop_only_a_job_that_needs_them(wv, write):
+    write("a b c\n" * 20, "text")
+    wv.shell("wv train text --dim 4 --epochs 1 -o v.wv <&- >&- 2>&-")
+    assert set(load_vectors("v.wv", verify=True).words) == {"a", "b", "c"}
+    (line,) = wv.shell("wv train text >&-", status=1).messages.splitlines()
+    assert "standard output: cannot be written" in line

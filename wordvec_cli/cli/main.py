@@ -10,6 +10,7 @@ from typing import NoReturn
 
 
 def main() -> NoReturn:
+    _stand_in_for_closed_streams()
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _unwind)
@@ -31,6 +32,22 @@ def main() -> NoReturn:
     # Every file is closed by now. Python's own exit would spend 0.1 s dismantling numba, and wait
     # for any thread that is still compiling.
     os._exit(status)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Else the next file that is opened takes the descriptor, and with it the notes or results.
+
+    Each opening gets the lowest free number, so the order matters.
+    """
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_RDONLY))
+    if sys.stdout is None:
+        # Writing to the reading end of a pipe fails, so results cannot vanish unnoticed.
+        reading_end, writing_end = os.pipe()
+        os.close(writing_end)
+        sys.stdout = os.fdopen(reading_end, "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="backslashreplace")
 
 
 def _unwind(number: int, _: FrameType | None) -> None:

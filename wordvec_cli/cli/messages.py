@@ -63,11 +63,13 @@ class _TerminalReporter(Reporter):
             from wordvec_cli.cli.bar import Bar
 
             self._bar = self._bar or Bar()
-            self._bar.show(task)
+            with suppress(OSError):  # A job may outlive its terminal.
+                self._bar.show(task)
 
     def make_way(self) -> None:
         if self._bar is not None:
-            self._bar.hide()
+            with suppress(OSError):
+                self._bar.hide()
 
 
 def reporter_for(quiet: bool) -> Reporter:

@@ -30,6 +30,14 @@ def has_standard_input() -> bool:
     return not stat.S_ISCHR(os.fstat(0).st_mode)
 
 
+def is_same_file(first: PathLike | int, second: PathLike | int) -> bool:
+    """Of paths or descriptors. One that is missing or closed is reported when it is opened."""
+    try:
+        return os.path.samestat(os.stat(first), os.stat(second))
+    except OSError:
+        return False
+
+
 def list_files(paths: Iterable[PathLike]) -> list[str]:
     """Expand folders, and check that every path exists before any is read.
 
@@ -54,7 +62,17 @@ def _walk(folder: str) -> Iterator[str]:
     for name in sorted(os.listdir(folder)):
         if not name.startswith("."):
             path = os.path.join(folder, name)
-            yield from _walk(path) if os.path.isdir(path) else [path]
+            if os.path.isdir(path):
+                yield from _walk(path)
+            elif _receives_own_output(path):
+                progress.note(f"{path} is left out, because this command writes to it")
+            else:
+                yield path
+
+
+def _receives_own_output(path: str) -> bool:
+    """As after `> folder/new` or `2>> folder/log`. Appending results to a text is refused later."""
+    return is_same_file(path, 2) or (is_same_file(path, 1) and not os.path.getsize(path))
 
 
 def stored_size(files: Iterable[str]) -> int | None:

@@ -1,12 +1,14 @@
 """Writing output so that a failure never leaves half a file or harms an existing one."""
 
+import errno
 import os
 import shutil
 import stat
-import sys
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from typing import BinaryIO, Literal
 
 from xopen import xopen
@@ -14,10 +16,12 @@ from xopen import xopen
 from wordvec_cli import progress
 from wordvec_cli.errors import ReaderLeft, UsageError, WvError
 from wordvec_cli.progress import byte_size
-from wordvec_cli.streams.inputs import STANDARD, PathLike
+from wordvec_cli.streams.inputs import STANDARD, PathLike, is_same_file
 from wordvec_cli.streams.terminal import printable
 
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_STANDARD_OUTPUT = 1
+_open_outputs = ContextVar("open_outputs", default=0)
 
 
 class Output:
@@ -27,6 +31,7 @@ class Output:
         self.name = name
         self._stream = stream
         self.is_binary = False
+        self.must_reach_disk = False
         self._folder = folder
         self._is_terminal = stream.isatty()
         if binary:
@@ -42,7 +47,8 @@ class Output:
             progress.make_way()
             data = printable(bytes(data).decode(errors="surrogateescape"), keep="\t\n").encode()
         with _explained(self.name, self.is_binary):
-            return self._stream.write(data)
+            self._stream.write(data)
+        return memoryview(data).nbytes
 
     def write_all(self, pieces: Iterable[bytes | memoryview]) -> None:
         for piece in pieces:
@@ -53,10 +59,8 @@ class Output:
             self._stream.flush()
 
     def reach_disk(self) -> None:
-        """For a file that must outlive a crash of the machine."""
-        with _explained(self.name, self.is_binary):
-            self._stream.flush()
-            os.fsync(self._stream.fileno())
+        """Have the file, and its name, outlive a crash of the machine once it is closed."""
+        self.must_reach_disk = True
 
     def check_room(self, size: int) -> None:
         """Fail now, rather than after a long job, if the disk cannot take `size` bytes."""
@@ -72,40 +76,68 @@ def _explained(name: str, binary: bool) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
-        if not binary:
+        if binary:
+            raise WvError(f"{name}: the reader closed the pipe early; use -o to save") from None
+        # While another output waits for its data, the job goes on without this reader.
+        if _open_outputs.get() <= 1:
             raise ReaderLeft from None
-        raise WvError(f"{name}: the reader closed the pipe early; use -o to save") from None
     except OSError as error:
         raise WvError(f"{name}: cannot be written: {error.strerror or error}") from error
 
 
 @contextmanager
 def open_output(
-    path: PathLike | None, *, binary: bool = False, sources: Iterable[PathLike] = ()
+    path: PathLike | None,
+    *,
+    binary: bool = False,
+    sources: Iterable[PathLike] = (),
+    appends: bool = False,
 ) -> Iterator[Output]:
     """Open `path`, or standard output, at once, so that a bad path fails before the work starts.
 
-    A file appears only when the block ends without an error. It may not be one of `sources`.
+    A file appears only when the block ends without an error, unless this `appends` to it. It may
+    not be one of `sources`.
     """
     target = STANDARD if path is None else os.fspath(path)
+    if not target:
+        raise UsageError("the name of an output is empty")
     name = "standard output" if target == STANDARD else target
     folder = None
-    with ExitStack() as stack:
+    with _counted(), ExitStack() as storing, ExitStack() as compressing:
         with _explained(name, binary):
-            if target == STANDARD or _is_standard_output(target):
-                stream = stack.enter_context(_opened(1, "wb"))
-            elif _is_written_in_place(target):
-                stream = stack.enter_context(_opened(target, "ab"))
+            _refuse_own_input(name, _STANDARD_OUTPUT if target == STANDARD else target, sources)
+            if _is_standard_output(target):
+                with suppress(BrokenPipeError):
+                    os.write(_STANDARD_OUTPUT, b"")  # Fails now if it was never open.
+                stored = storing.enter_context(_opened(_STANDARD_OUTPUT, "wb"))
+            elif appends or is_written_in_place(target):
+                stored = storing.enter_context(_opened(target, "ab"))
             else:
-                _refuse_to_replace(target, sources)
-                stream = stack.enter_context(_replacing(os.path.realpath(target)))
-                folder = os.path.dirname(stream.name)
+                stored = storing.enter_context(_replacing(name, os.path.realpath(target)))
+                folder = os.path.dirname(stored.name)
+            stream = stored
             if target.endswith(_COMPRESSED_SUFFIXES):
-                stream, folder = stack.enter_context(_compressing(stream, target)), None
-        output = Output(name, stream, binary, folder)
+                stream = compressing.enter_context(_compressing(stored, target))
+        output = Output(name, stream, binary, folder if stream is stored else None)
         yield output
         with _explained(name, output.is_binary):
-            stack.close()
+            compressing.close()
+            if output.must_reach_disk:
+                stored.flush()
+                _sync(stored.fileno())
+        with _explained(name, output.is_binary):
+            storing.close()
+            if output.must_reach_disk and folder is not None:
+                _sync_folder(folder)
+
+
+@contextmanager
+def _counted() -> Iterator[None]:
+    before = _open_outputs.set(_open_outputs.get() + 1)
+    try:
+        yield
+    finally:
+        _open_outputs.reset(before)
 
 
 def check_distinct_outputs(*paths: PathLike | None) -> None:
@@ -118,24 +150,51 @@ def check_distinct_outputs(*paths: PathLike | None) -> None:
 
 def _is_standard_output(path: str) -> bool:
     """Opening /dev/stdout again would truncate a file that the shell opened for appending."""
-    return os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(sys.stdout.fileno()))
+    return path == STANDARD or is_same_file(path, _STANDARD_OUTPUT)
 
 
-def _is_written_in_place(path: str) -> bool:
-    if path.endswith(os.sep) or path.startswith(("/dev/fd/", "/dev/std")):
+def is_written_in_place(path: str) -> bool:
+    """Whether it is a stream or a device, which can be neither replaced nor emptied."""
+    if _is_standard_output(path) or path.endswith(os.sep):
         return True
-    return os.path.exists(path) and not stat.S_ISREG(os.stat(path).st_mode)
+    if path.startswith(("/dev/fd/", "/dev/std")):
+        return True
+    # Any other error, such as a name that is too long, would otherwise wait for the rename.
+    with suppress(FileNotFoundError):
+        return not stat.S_ISREG(os.stat(path).st_mode)
+    return False
 
 
-def _refuse_to_replace(path: str, sources: Iterable[PathLike]) -> None:
-    if not os.path.exists(path):
+def _refuse_own_input(name: str, output: str | int, sources: Iterable[PathLike]) -> None:
+    try:
+        mode = os.stat(output).st_mode
+    except FileNotFoundError:
         return
-    if not os.access(path, os.W_OK):
-        raise WvError(f"{path}: cannot be written: the file is read-only")
-    # One that is missing is reported when it is opened.
-    for source in (one for one in sources if one == STANDARD or os.path.exists(one)):
-        if os.path.samestat(os.stat(path), os.fstat(0) if source == STANDARD else os.stat(source)):
-            raise UsageError(f"{path} is also an input, and would be lost; write to another file")
+    # A terminal or a socket is rightly both.
+    if stat.S_ISREG(mode) or stat.S_ISFIFO(mode):
+        for source in sources:
+            if is_same_file(output, 0 if source == STANDARD else source):
+                raise UsageError(
+                    f"{name if source == STANDARD else os.fspath(source)} is also an input, "
+                    "so it cannot be the output; write to another file"
+                )
+
+
+def _sync(descriptor: int) -> None:
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        # Pipes, devices and some file systems have nothing to sync.
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+            raise
+
+
+def _sync_folder(folder: str) -> None:
+    # Windows opens no folder, and nor does Unix one that may be written but not listed.
+    with suppress(PermissionError), ExitStack() as stack:
+        descriptor = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
+        _sync(descriptor)
 
 
 @contextmanager
@@ -150,7 +209,7 @@ def _closed_quietly(stream: BinaryIO) -> Iterator[BinaryIO]:
     stream.close()
 
 
-def _opened(file: str | int, mode: Literal["wb", "ab", "xb"]) -> AbstractContextManager[BinaryIO]:
+def _opened(file: str | int, mode: Literal["wb", "ab", "x+b"]) -> AbstractContextManager[BinaryIO]:
     return _closed_quietly(open(file, mode, closefd=isinstance(file, str)))
 
 
@@ -160,17 +219,39 @@ def unfinished_name(path: PathLike, mark: str) -> str:
 
 
 @contextmanager
-def _replacing(path: str) -> Iterator[BinaryIO]:
+def _replacing(name: str, path: str) -> Iterator[BinaryIO]:
+    """An unfinished file is removed, but a finished one stays even if it cannot take its name."""
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise WvError(f"{name}: cannot be written: the file is read-only")
     temporary = os.path.join(os.path.dirname(path), unfinished_name(path, os.urandom(6).hex()))
     try:
-        with _opened(temporary, "xb") as stream:
+        with _opened(temporary, "x+b") as stream:
             if os.path.exists(path):
                 shutil.copymode(path, temporary)
             yield stream
-        os.replace(temporary, path)
-    finally:
-        with suppress(FileNotFoundError):
+            if not os.path.exists(temporary):
+                raise _kept(name, "its folder was moved or emptied", _rescued(stream, path))
+    except BaseException:
+        with suppress(OSError):
             os.unlink(temporary)
+        raise
+    try:
+        os.replace(temporary, path)
+    except OSError as error:
+        raise _kept(name, error.strerror or str(error), temporary) from error
+
+
+def _rescued(stream: BinaryIO, path: str) -> str:
+    """Copy a file that has lost its name, while it is still open."""
+    stream.seek(0)
+    suffix = os.path.splitext(path)[1]
+    with tempfile.NamedTemporaryFile(prefix="wv-", suffix=suffix, delete=False) as copy:
+        shutil.copyfileobj(stream, copy)
+    return copy.name
+
+
+def _kept(name: str, cause: str, place: str) -> WvError:
+    return WvError(f"{name}: cannot be written: {cause}; the finished file is kept as {place}")
 
 
 @contextmanager

@@ -179,20 +179,24 @@ def train(
     from wordvec_cli.formats.files import load_vectors
     from wordvec_cli.formats.vocab import read_vocabulary
     from wordvec_cli.formats.wv import write_wv
+    from wordvec_cli.streams.logs import Log
     from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
     from wordvec_cli.training.checkpoints import Checkpoints
     from wordvec_cli.training.epochs import Epoch, Watcher
     from wordvec_cli.training.train import train as train_vectors
 
-    check_distinct_outputs(path, log)
+    check_distinct_outputs(
+        path, log, checkpoint, checkpoint and os.path.join(checkpoint, "checkpoint")
+    )
     with ExitStack() as stack:
-        journal = stack.enter_context(open_output(log, sources=sources)) if log else None
         destination = stack.enter_context(open_output(path, binary=True, sources=sources))
+        if checkpoint:
+            destination.reach_disk()
+        journal = stack.enter_context(Log(log, sources)) if log else None
 
         def record(epoch: Epoch) -> None:
             if journal is not None:
-                journal.write(json.dumps(asdict(epoch)).encode() + b"\n")
-                journal.flush()
+                journal.write(json.dumps(asdict(epoch)))
 
         vocabulary = read_vocabulary(vocab) if vocab else None
         checkpoints = Checkpoints(checkpoint, checkpoint_every) if checkpoint else None
