@@ -56,14 +56,17 @@ def train(
     settings: Settings | None = None,
     *,
     tokenize: bool = False,
+    phrases: PathLike | Sequence[PathLike] = (),
     init: Vectors | None = None,
     threads: int | None = None,
 ) -> Vectors:
     """Train on a file, a folder or lines. The result is what `wv train` writes."""
     from wordvec_cli.training.train import train as train_vectors
 
+    tables = [phrases] if isinstance(phrases, str | os.PathLike) else phrases
     with _as_source(corpus, tokenize) as source:
-        return train_vectors(source, settings or Settings(), threads=threads, init=init)
+        joined = source.with_phrases(tables)
+        return train_vectors(joined, settings or Settings(), threads=threads, init=init)
 
 
 def vector(vectors: Vectors, word: str) -> Floats:

@@ -14,7 +14,7 @@ $(BUILD)/phrases.tsv: $(CONTENTS) | $(BUILD)
 	wv phrases --tokenize $(FOLDER) -o $@
 
 $(BUILD)/words.wv: $(BUILD)/phrases.tsv
-	wv tokenize $(FOLDER) --phrases $< | wv train $(OPTIONS) -o $@
+	wv train --tokenize --phrases $< $(FOLDER) $(OPTIONS) -o $@
 
 $(BUILD)/documents.wv: $(BUILD)/words.wv
-	wv embed -e $< --tokenize --per-file --weighting sif $(FOLDER) -o $@
+	wv embed -e $< --per-file --weighting sif $(FOLDER) -o $@

@@ -27,7 +27,7 @@ def test_a_second_pass_makes_longer_phrases(wv, write):
     )
     wv("phrases", "--tokenize", "text", "--threshold", 0.9, "--min-count", 6, "-o", "one")
     assert open("one").read() == "new york\t1.000000\t6\nyork times\t1.000000\t6\n"  # noqa: SIM115
-    wv.shell("wv tokenize text --phrases one | wv phrases --threshold 0.9 -o two")
+    wv("phrases", "--tokenize", "text", "--phrases", "one", "--threshold", 0.9, "-o", "two")
     joined = wv("tokenize", "text", "--phrases", "one", "--phrases", "two").text
     assert joined.startswith("w0 new_york_times x0 old hat\n")
 

@@ -35,7 +35,8 @@ def source(write):
         write("\n" * 20_000, "blank.txt"),
         write("no line end", "d.txt"),
     ]
-    return TextSource(files, spelling=Spelling())
+    phrases = write("".join(f"t0w0 t0w{n}\n" for n in range(200)), "phrases.tsv")
+    return TextSource(files, spelling=Spelling()).with_phrases([phrases])
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from wordvec_cli.counting.collocations import phrase_lines
 from wordvec_cli.errors import WvError
 from wordvec_cli.text import bpe, chinese, pieces
 from wordvec_cli.text.census import count_words
-from wordvec_cli.text.phrases import join_phrases, read_phrases
+from wordvec_cli.text.phrases import PhraseJoiner, read_phrases
 from wordvec_cli.text.source import TextSource, source_of_lines
 from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.text.tokenizer import Tokenizer
@@ -122,7 +122,7 @@ def test_the_longest_phrase_is_joined_wherever_the_text_was_cut(phrases, words, 
         wanted.append(b"_".join(rest[:size]))
         rest = rest[size:]
     cut = [b" ".join(words[start : start + step]) for start in range(0, len(words), step)]
-    assert b" ".join(join_phrases([*cut, b"\n"], phrases)).split() == wanted
+    assert b" ".join(map(PhraseJoiner(phrases), [*cut, b"\n"])).split() == wanted
 
 
 @pytest.mark.parametrize(
@@ -135,10 +135,9 @@ def test_the_longest_phrase_is_joined_wherever_the_text_was_cut(phrases, words, 
     ],
 )
 def test_a_table_as_people_save_it(write, table):
-    assert read_phrases(write(table), Tokenizer(Spelling())) == [
-        [b"new", b"york"],
-        [b"apollo", b"11"],
-    ]
+    wanted = [[b"new", b"york"], [b"apollo", b"11"]]
+    assert read_phrases(write(table), Tokenizer(Spelling())) == wanted
+    assert read_phrases(write(table.lower()), None) == wanted
 
 
 def test_a_table_with_its_words_in_two_columns_is_refused(write):

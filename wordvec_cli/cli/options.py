@@ -79,6 +79,10 @@ Simplified = Annotated[
 Bpe = Annotated[
     str | None, Option(metavar="MODEL", help="Take raw text, and cut it into this model's pieces.")
 ]
+Phrases = Annotated[
+    list[str] | None,
+    Option(metavar="TABLE", help="Join these phrases with _. May be repeated, pass by pass."),
+]
 Vocab = Annotated[
     str | None, Option(metavar="FILE", help="Keep only the words of this vocabulary or list.")
 ]
@@ -128,6 +132,7 @@ def text_source(
     id_column: str | None = None,
     simplified: bool = False,
     bpe: str | None = None,
+    phrases: list[str] | None = None,
 ) -> "TextSource":
     from wordvec_cli.text.source import TextSource
     from wordvec_cli.text.spelling import Spelling
@@ -139,12 +144,14 @@ def text_source(
             raise UsageError(f"{option} does not apply to --bpe, whose model has its own spelling")
         if not tokenize:
             raise UsageError(f"{option} applies only to --tokenize; tokens stand as they are")
+    if bpe or phrases:
+        inputs(*(paths or ["-"]), *(phrases or ()), bpe)
     if bpe:
         from wordvec_cli.text.bpe import read_model
 
-        inputs(*(paths or ["-"]), bpe)
         spelling = Spelling(bpe=read_model(bpe))
-    return TextSource(paths or (), encoding, column, per_file, spelling, id_column)
+    source = TextSource(paths or (), encoding, column, per_file, spelling, id_column)
+    return source.with_phrases(phrases or ())
 
 
 def parse_window(text: str | None) -> Window | None:

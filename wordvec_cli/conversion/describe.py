@@ -12,7 +12,7 @@ from wordvec_cli.formats.files import Found, open_known
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.text_layout import first_lines
 from wordvec_cli.formats.vocab import read_vocabulary
-from wordvec_cli.formats.wv import tokenizer_parts
+from wordvec_cli.formats.wv import format_version, tokenizer_parts
 from wordvec_cli.streams.inputs import OpenedPath, PathLike
 
 _FORMAT_NAMES = {
@@ -39,7 +39,7 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
     facts = {
         "kind": kind,
         "format": _FORMAT_NAMES.get(found.format, found.format),
-        "version": VERSIONS[kind] if is_own else None,
+        "version": format_version(content.tokenizer) if is_own else None,
         "words": len(content.words),
         **(
             _vector_facts(content)

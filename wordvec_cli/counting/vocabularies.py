@@ -25,10 +25,9 @@ def vocabulary_of(
     source: TextSource, selection: Selection, memory: int, threads: int | None
 ) -> Iterator[bytes]:
     """`word<TAB>count` lines, which are the same for any budget."""
-    tokenize, blocks = source.tokenizer(), hinted_blocks(source, takes_pairs=False)
     return _count(
-        blocks,
-        lambda table, block: table.number(tokenize(block.data)),
+        lambda workers: source.token_jobs(hinted_blocks(source, takes_pairs=False), workers),
+        lambda table, job: table.number(job.tokens()),
         source,
         selection,
         memory,
@@ -40,11 +39,11 @@ def sum_of(
     parts: Iterable[Vocabulary], source: TextSource, selection: Selection, memory: int
 ) -> Iterator[bytes]:
     """The same, from the vocabularies of the text's parts."""
-    return _count(parts, WordTable.absorb, source, selection, memory, 1)
+    return _count(lambda _: parts, WordTable.absorb, source, selection, memory, 1)
 
 
 def _count(
-    items: Iterable[Item],
+    items: Callable[[Workers], Iterable[Item]],
     add: Callable[[WordTable, Item], object],
     source: TextSource,
     selection: Selection,
@@ -62,7 +61,7 @@ def _count(
                     spilled.add(table)
                     table.clear()
 
-        workers.each(work, items)
+        workers.each(work, items(workers))
         if not spilled:
             if not any(tables.made):
                 raise source.empty()

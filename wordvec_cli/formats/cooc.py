@@ -5,6 +5,7 @@ from typing import Any, get_args
 from wordvec_cli.core.matrix import Cells, Matrix, Unit
 from wordvec_cli.formats.container import Container, Tensor, write_container
 from wordvec_cli.formats.wv import (
+    format_version,
     tokenizer_from,
     tokenizer_parts,
     vocabulary_from,
@@ -25,6 +26,7 @@ def write_cooc(matrix: Matrix, output: Output) -> None:
         tensors |= vocabulary_tensors("contexts", matrix.contexts)
     tokenizer, model = tokenizer_parts(matrix.tokenizer)
     metadata = {
+        "version": format_version(matrix.tokenizer),
         "counting": matrix.counting,
         "vocabulary": matrix.vocabulary,
         "tokenizer": tokenizer,

@@ -15,6 +15,8 @@ from wordvec_cli.formats.senses import sense_parts, senses_from
 from wordvec_cli.streams.outputs import Output
 from wordvec_cli.text.spelling import Spelling
 
+_TOKENIZER_TENSORS = {"bpe": "bpe_model", "phrases": "phrases"}
+
 
 def vocabulary_tensors(name: str, words: Vocabulary) -> dict[str, NDArray[Any]]:
     return {
@@ -53,6 +55,7 @@ def write_wv(vectors: Vectors, output: Output) -> None:
         tensors |= vocabulary_tensors("contexts", vectors.context_words)
     tokenizer, model = tokenizer_parts(vectors.tokenizer)
     metadata = {
+        "version": format_version(vectors.tokenizer),
         "space": vectors.space,
         "subwords": subwords and [subwords.shortest, subwords.longest, subwords.buckets],
         "tokenizer": tokenizer,
@@ -122,17 +125,29 @@ def _subwords(container: Container, dim: int) -> Subwords | None:
     return Subwords(shortest, longest, matrix, buckets, index)
 
 
+def format_version(settings: dict[str, Any] | None) -> int:
+    """The oldest that holds vectors or a matrix with this tokeniser: more releases read it."""
+    return 2 if settings and "phrases" in settings else 1
+
+
 def tokenizer_parts(settings: dict[str, Any] | None) -> tuple[Any, dict[str, NDArray[Any]]]:
-    """The metadata entry, and the tensor of a BPE model."""
-    if settings is None or "bpe" not in settings:
-        return settings, {}
-    return settings | {"bpe": True}, {"bpe_model": np.frombuffer(settings["bpe"], np.uint8)}
+    """The metadata entry, and the tensors of a BPE model or of phrases."""
+    if settings is None:
+        return None, {}
+    stored = [name for name in _TOKENIZER_TENSORS if name in settings]
+    tensors = {_TOKENIZER_TENSORS[name]: np.frombuffer(settings[name], np.uint8) for name in stored}
+    return settings | dict.fromkeys(stored, True), tensors
 
 
 def tokenizer_from(container: Container) -> dict[str, Any] | None:
     settings: dict[str, Any] | None = container.entry("tokenizer", dict, None)
-    if not set(settings or ()) <= {field.name for field in fields(Spelling)}:
+    if settings is None:
+        return None
+    known = {field.name for field in fields(Spelling)}
+    if not all(name in known and type(value) is bool for name, value in settings.items()):
         raise container.corrupt("its tokenizer entry is malformed")
-    if settings is not None and "bpe" in settings:
-        return settings | {"bpe": container.tensor("bpe_model", "U8", None).tobytes()}
-    return settings
+    return settings | {
+        name: container.tensor(tensor, "U8", None).tobytes()
+        for name, tensor in _TOKENIZER_TENSORS.items()
+        if name in settings
+    }

@@ -1,6 +1,7 @@
 """One vector for each line of a text: a weighted mean of its words' vectors."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step
 from wordvec_cli.queries.lookup import find_words, rows_of
 from wordvec_cli.text.corpus import Corpus, encode_text
+from wordvec_cli.text.phrases import unpack_phrases
 from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.spelling import Spelling
@@ -34,12 +36,10 @@ def embed(
     check_memory(
         4 * len(documents) * vectors.dim, f"embedding {len(documents):,} lines", "split the text"
     )
-    ids, rows = token_rows(vectors, tokens)
-    is_known = (ids >= 0) | rows.any(axis=1)
+    rows, sizes = _weighted_rows(vectors, tokens, weighting, _words_of_phrases(vectors))
+    is_known = sizes > 0
     if not is_known.any():
         raise WvError(f"{source.name}: none of its words is in {vectors.name}")
-    weights = sif_weights(vectors, ids) if weighting == "sif" else np.ones(len(ids))
-    rows *= weights[:, None]
 
     sums, totals = np.zeros((len(documents), vectors.dim), np.float32), np.zeros(len(documents))
     for found, lines, _ in occurrences(corpus):
@@ -52,7 +52,7 @@ def embed(
                 (np.ones(len(found), np.float32), found, starts), (len(lengths), len(rows))
             )
             sums[span] += members @ rows
-            totals[span] += lengths
+            totals[span] += members @ sizes
     sums /= np.maximum(totals, 1)[:, None]
 
     share, empty = (
@@ -67,10 +67,41 @@ def embed(
     return Vectors(documents, sums, space=vectors.space, provenance=[*vectors.provenance, step])
 
 
+def _weighted_rows(
+    vectors: Vectors,
+    tokens: Vocabulary,
+    weighting: Literal["mean", "sif"],
+    phrases: dict[bytes, list[bytes]],
+) -> tuple[Floats, Doubles]:
+    """What each token adds to its line's sum, and how many known words that stands for.
+
+    A phrase that was too rare to get a vector falls back to its words, which may be phrases too.
+    """
+    ids, rows = token_rows(vectors, tokens)
+    sizes = rows.any(axis=1).astype(float)
+    if weighting == "sif":
+        rows *= sif_weights(vectors, ids)[:, None]
+    unknown = np.flatnonzero(sizes == 0)
+    keys = zip(unknown.tolist(), tokens.take(unknown).encoded(), strict=True) if phrases else ()
+    if rare := {place: phrases[key] for place, key in keys if key in phrases}:
+        numbers = {word: n for n, word in enumerate(dict.fromkeys(chain(*rare.values())))}
+        words = Vocabulary.of(list(numbers), np.zeros(len(numbers), np.int64))
+        word_rows, word_sizes = _weighted_rows(vectors, words, weighting, phrases)
+        for place, phrase in rare.items():
+            parts = [numbers[word] for word in phrase]
+            rows[place], sizes[place] = word_rows[parts].sum(axis=0), word_sizes[parts].sum()
+    return rows, sizes
+
+
+def _words_of_phrases(vectors: Vectors) -> dict[bytes, list[bytes]]:
+    passes = unpack_phrases((vectors.tokenizer or {}).get("phrases"))
+    return {b"_".join(words): words for phrases in reversed(passes) for words in phrases}
+
+
 def spelled_for(vectors: Vectors, source: TextSource) -> TextSource:
     if vectors.tokenizer is None:
         return source
-    return replace(source, spelling=Spelling(**vectors.tokenizer))
+    return source.spelled_as(Spelling(**vectors.tokenizer))
 
 
 def encode_for(vectors: Vectors, source: TextSource, threads: int | None) -> Corpus:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.vocab import read_word_list
 from wordvec_cli.streams.inputs import PathLike, display_name
-from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.text.spelling import JOINERS, Spelling
 
 _AS_TYPED, _LOWERED = Spelling(keep_case=True), Spelling()
 _SUGGESTED_AMONG = 100_000
@@ -49,7 +50,16 @@ def spellings(vectors: Vectors, word: str) -> Iterator[str]:
     others = [_AS_TYPED.normalize(word), _LOWERED.normalize(word), word.lower()]
     others += [spelling.normalize(word)] if spelling.simplified else []
     others += ["_".join(other.split()) for other in others if " " in other]
+    if spelling.phrases and not spelling.verbatim:
+        others += _as_phrase(spelling.normalize(word))
     yield from (other for other in dict.fromkeys(others) if other != word)
+
+
+def _as_phrase(text: str) -> list[str]:
+    """`st. louis` was joined without its punctuation. The tokeniser itself would load numba."""
+    kept = (one if one in JOINERS or category(one)[0] in "LMN" else " " for one in text)
+    words = "".join(kept).split()
+    return ["_".join(words)] if len(words) > 1 else []
 
 
 def find_word(vectors: Vectors, word: str) -> int | None:

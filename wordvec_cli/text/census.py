@@ -11,7 +11,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Lender, Workers, thread_count
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.hints import hint_for, looks_tagged
-from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.source import TextSource, TokenJob
 from wordvec_cli.text.word_table import WordTable
 
 # Each thread has a table of its own, and one reader cannot feed more than this many.
@@ -32,14 +32,13 @@ class Census:
 
     def number(self, blocks: Iterable[Block]) -> Iterator[tuple[Block, WordTable, Ids]]:
         """Each block in order, with the table that numbered it and its ids in that table."""
-        tokenize = self._source.tokenizer()
 
-        def work(block: Block) -> tuple[Block, WordTable, Ids]:
+        def work(job: TokenJob) -> tuple[Block, WordTable, Ids]:
             with self._tables.borrow() as table:
-                return block, table, table.number(tokenize(block.data))
+                return job.block, table, table.number(job.tokens())
 
         with Workers(self._threads) as workers:
-            yield from workers.map(work, blocks)
+            yield from workers.map(work, self._source.token_jobs(blocks, workers))
 
     def merge(self) -> tuple[Vocabulary, dict[WordTable, Ids]]:
         """Every word seen, and for each table the ids that its words have among them."""
@@ -55,13 +54,9 @@ def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
     """The source's blocks, with a note if it is taken as tokens but does not look like them."""
     blocks = source.blocks()
     first = next(blocks)
-    if (
-        source.spelling is None
-        and not source.is_part
-        and (hint := hint_for(first.data, takes_pairs))
-    ):
+    if not source.is_raw and not source.is_part and (hint := hint_for(first.data, takes_pairs)):
         progress.note(hint)
-    if source.spelling is not None and looks_tagged(first.data):
+    if source.is_raw and looks_tagged(first.data):
         raise WvError(
             f"{source.name} has sense tags, which tokenising would cut off; "
             "give the untagged text, or train without --tokenize"

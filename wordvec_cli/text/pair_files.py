@@ -29,7 +29,8 @@ _LARGEST_COUNT = 2.0**53
 def encode_pairs(source: TextSource, selection: Selection, threads: int | None) -> Corpus:
     """A pair goes if either of its sides does. `selection.among` limits only the words."""
     if source.spelling is not None:
-        raise UsageError("--tokenize does not apply to --pairs, whose two tokens stand as they are")
+        option = "--tokenize" if source.is_raw else "--phrases"
+        raise UsageError(f"{option} does not apply to --pairs, whose two tokens stand as they are")
     reader = _PairReader()
     draft = Draft(Census(source, threads), _plain_blocks(source), reader.take)
     seen = draft.seen

@@ -1,7 +1,7 @@
 """Reading a table of phrases, and joining them in a stream of tokens."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -19,12 +19,16 @@ _CELL_END = re.compile("[;,|]")
 _SPACED_SCORE = re.compile(r" +-?[01]\.[0-9]+( +[0-9]+)? *$")
 
 
-def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes]) -> list[list[bytes]]:
-    """Each row's first cell, spelled as the text will be."""
+Phrases = list[list[bytes]]
+"""One pass's phrases, as their words."""
+
+
+def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes] | None) -> Phrases:
+    """Each row's first cell, spelled as the text will be, or as it stands."""
     name, lines = display_name(path), list(read_lines(path))
-    cells = "".join(_first_cell(line) + "\n" for line in lines)
-    rows = tokenize(cells.encode()).split(b"\n")
-    phrases: list[list[bytes]] = []
+    cells = "".join(_first_cell(line, tokenize is None) + "\n" for line in lines).encode()
+    rows = (cells if tokenize is None else tokenize(cells)).split(b"\n")
+    phrases: Phrases = []
     skipped: list[str] = []
     for number, (line, row) in enumerate(zip(lines, rows, strict=False), 1):
         words = row.split() if b" " in row else row.replace(b"_", b" ").split()
@@ -50,34 +54,55 @@ def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes]) -> list[lis
     return phrases
 
 
-def _first_cell(line: str) -> str:
-    if line.lstrip().startswith("#"):
+def _first_cell(line: str, is_verbatim: bool) -> str:
+    # A token that stands as it is may be a hashtag, so there a row with a score is no comment.
+    if line.lstrip().startswith("#") and not (is_verbatim and "\t" in line):
         return ""
     if "\t" in line:
         return line.strip().partition("\t")[0]
-    return _SPACED_SCORE.sub("", _CELL_END.split(line, maxsplit=1)[0])
+    return _SPACED_SCORE.sub("", _CELL_END.split(line, maxsplit=1)[0]).strip(' "')
 
 
-def join_phrases(pieces: Iterable[bytes], phrases: list[list[bytes]]) -> Iterator[bytes]:
-    """From left to right, the longest phrase wins. Each piece of tokens ends between two."""
-    if not phrases:
-        yield from pieces
-        return
-    listed = b"".join(b" ".join(words) + b"\n" for words in phrases)
-    table = WordTable()
-    trie = _trie(table.number(listed).tolist(), known := len(table))
-    reach, held = max(map(len, phrases)) - 1, b""
-    for data in pieces:
-        if len(table) > known + _MOST_REMEMBERED_WORDS:
-            table = WordTable()
-            table.number(listed)
-        ids = table.number(held + b" " + data)
+def pack_phrases(passes: Iterable[Phrases]) -> bytes:
+    """As `Spelling` holds them. Tables that differ only in their order give the same bytes."""
+    return b"\n\n".join(
+        b"\n".join(sorted(set(map(b" ".join, phrases)))) for phrases in passes if phrases
+    )
+
+
+def unpack_phrases(packed: bytes | None) -> list[Phrases]:
+    tables = packed.split(b"\n\n") if packed else []
+    passes = [[line.split() for line in table.split(b"\n")] for table in tables]
+    sizes = {len(words) for phrases in passes for words in phrases}
+    if packed and (b"\0" in packed or min(sizes) < 2 or max(sizes) > _LONGEST_PHRASE):
+        raise WvError("the phrases that the vectors remember are corrupt; copy or make them again")
+    return passes
+
+
+class PhraseJoiner:
+    """Takes a text's tokens piece by piece. From left to right, the longest phrase wins."""
+
+    def __init__(self, phrases: Phrases) -> None:
+        self._listed = b"".join(b" ".join(words) + b"\n" for words in phrases)
+        self._table = WordTable()
+        ids = self._table.number(self._listed).tolist()
+        self._known = len(self._table)
+        self._trie = _trie(ids, self._known)
+        self._reach, self._held = max(map(len, phrases)) - 1, b""
+
+    def __call__(self, tokens: bytes) -> bytes:
+        table = self._table
+        if len(table) > self._known + _MOST_REMEMBERED_WORDS:
+            table.clear()
+            table.number(self._listed)
+        ids = table.number(self._held + b" " + tokens)
         separators = np.full(len(ids), ord(" "), np.uint8)
         # In an open line, a phrase that starts among the last words may end in the next piece.
-        limit = len(ids) - (0 if data.endswith(b"\n") else reach)
-        done = mark_phrases(np.where(ids < known, ids, LINE_END), trie, limit, separators)
-        yield table.spell(ids[:done], separators)
-        held = table.spell(ids[done:])
+        limit = len(ids) - (0 if tokens.endswith(b"\n") else self._reach)
+        words = np.where(ids < self._known, ids, LINE_END)
+        done = mark_phrases(words, self._trie, limit, separators)
+        self._held = table.spell(ids[done:])
+        return table.spell(ids[:done], separators)
 
 
 def _trie(ids: list[int], words: int) -> Trie:

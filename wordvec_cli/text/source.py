@@ -6,9 +6,9 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
@@ -28,6 +28,11 @@ from wordvec_cli.text.columns import column_cells
 from wordvec_cli.text.spelling import Spelling
 
 _BREAKS = re.compile("[\n\r\0]")
+
+
+class TokenJob(NamedTuple):
+    block: Block
+    tokens: Callable[[], bytes]
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,11 @@ class TextSource:
         return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
 
     @property
+    def is_raw(self) -> bool:
+        """Whether the text has yet to be cut into tokens."""
+        return self.spelling is not None and not self.spelling.verbatim
+
+    @property
     def tokenizer_settings(self) -> dict[str, Any] | None:
         """What vectors and matrices remember of the tokeniser."""
         return None if self.spelling is None else self.spelling.settings()
@@ -74,9 +84,30 @@ class TextSource:
         """The same source, after its first file was opened for a look."""
         return replace(self, paths=[first, *self.files[1:]])
 
+    def with_phrases(self, tables: Sequence[PathLike]) -> "TextSource":
+        """The same source, in which the phrases of each table are joined in turn."""
+        if not tables:
+            return self
+        from wordvec_cli.text.phrases import pack_phrases, read_phrases
+
+        spelling = self.spelling or Spelling(keep_case=True, verbatim=True)
+        if spelling.bpe is not None:
+            raise UsageError("--phrases joins words, so it does not apply to --bpe")
+        tokenize = self._tokenizer() if self.is_raw else None
+        packed = pack_phrases(read_phrases(path, tokenize) for path in tables)
+        return replace(self, spelling=replace(spelling, phrases=packed)) if packed else self
+
+    def spelled_as(self, learned: Spelling) -> "TextSource":
+        """The same source, read as the text that some vectors were trained on."""
+        if learned.verbatim and self.spelling is not None and self.is_raw:
+            # Those tokens were cut elsewhere, so only this source knows how to cut raw text.
+            learned = replace(self.spelling, phrases=learned.phrases)
+        return replace(self, spelling=learned)
+
     def recorded(self, vocabulary: Vocabulary | None) -> dict[str, Any]:
         """What provenance holds of the way in which the text became words."""
-        options = {} if self.spelling is None else {"tokenize": True, **self.spelling.recorded()}
+        options = {} if self.spelling is None else self.spelling.recorded()
+        options |= {"tokenize": True} if self.is_raw else {}
         options |= {} if self.bootstrap is None else {"bootstrap": True}
         if vocabulary is not None:
             words = b"\n".join(sorted(vocabulary.encoded()))
@@ -94,9 +125,23 @@ class TextSource:
             blocks if self.bootstrap is None else resample_lines(blocks, self.bootstrap, self.name)
         )
 
-    def tokenizer(self) -> Callable[[bytes], bytes]:
-        """The function that turns a block's data into tokens."""
-        if self.spelling is None:
+    def token_jobs(self, blocks: Iterable[Block], workers: Workers) -> Iterator[TokenJob]:
+        """Each of this source's blocks, with a job that gives its tokens on any thread."""
+        tokenize = self._tokenizer()
+        if self.spelling is None or not self.spelling.phrases:
+            yield from (TokenJob(block, partial(tokenize, block.data)) for block in blocks)
+            return
+        from wordvec_cli.text.phrases import PhraseJoiner, unpack_phrases
+
+        joiners = list(map(PhraseJoiner, unpack_phrases(self.spelling.phrases)))
+        # A phrase can span two blocks, so this thread joins them in order.
+        for block, tokens in workers.map(lambda block: (block, tokenize(block.data)), blocks):
+            for join in joiners:
+                tokens = join(tokens)
+            yield TokenJob(block, partial(bytes, tokens))
+
+    def _tokenizer(self) -> Callable[[bytes], bytes]:
+        if self.spelling is None or self.spelling.verbatim:
             return lambda data: data
         if self.spelling.bpe is not None:
             from wordvec_cli.text.pieces import PieceCutter
@@ -106,17 +151,11 @@ class TextSource:
 
         return Tokenizer(self.spelling)
 
-    def tokenized(
-        self, threads: int | None = None, phrase_tables: Sequence[PathLike] = ()
-    ) -> Iterator[bytes]:
+    def tokenized(self, threads: int | None = None) -> Iterator[bytes]:
         """The tokens, line for line, in pieces."""
-        tokenize, is_empty, line_is_open = self.tokenizer(), True, False
+        is_empty, line_is_open = True, False
         with Workers(threads) as workers:
-            pieces = workers.map(lambda block: tokenize(block.data), self.blocks())
-            for path in phrase_tables:
-                from wordvec_cli.text.phrases import join_phrases, read_phrases
-
-                pieces = join_phrases(pieces, read_phrases(path, tokenize))
+            pieces = workers.map(lambda job: job.tokens(), self.token_jobs(self.blocks(), workers))
             for data in filter(None, pieces):
                 if line_is_open and not data.startswith(b"\n"):
                     yield b" "

@@ -19,6 +19,10 @@ class Spelling:
     """Write Chinese in its simplified script."""
     bpe: bytes | None = None
     """A SentencePiece model, which then replaces every other rule."""
+    phrases: bytes | None = None
+    """The phrases to join, one to a line. An empty line ends each pass but the last."""
+    verbatim: bool = False
+    """The text is tokens already, so nothing but the phrases applies."""
 
     def settings(self) -> dict[str, Any]:
         """What a file keeps, to make this again."""
@@ -27,11 +31,15 @@ class Spelling:
 
     def recorded(self) -> dict[str, Any]:
         """The same, as provenance holds it."""
-        model = {"bpe": hashlib.sha256(self.bpe).hexdigest()} if self.bpe else {}
-        return self.settings() | model
+        return {
+            name: hashlib.sha256(value).hexdigest() if isinstance(value, bytes) else value
+            for name, value in self.settings().items()
+        }
 
     def normalize(self, text: str) -> str:
         """Spell a word, or several, as the tokeniser does."""
+        if self.verbatim:
+            return text
         text = text.replace(APOSTROPHES[1], APOSTROPHES[0])
         if not self.keep_case:
             # Unicode lowers the Turkish dotted I to an i with a second dot, which nobody types.

@@ -40,6 +40,7 @@ def cooc(
     scheduler: options.Scheduler = None,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
+    phrases: options.Phrases = None,
     column: options.Column = None,
     id_column: options.IdColumn = None,
     per_file: options.PerFile = False,
@@ -63,10 +64,11 @@ def cooc(
         min_count,
         options.parse_memory(memory),
     )
-    source = options.text_source(texts, encoding, column, per_file, tokenize, keep_case, id_column)
-    with open_output(
-        output, binary=True, sources=options.inputs(*source.files, vocab)
-    ) as destination:
+    source = options.text_source(
+        texts, encoding, column, per_file, tokenize, keep_case, id_column, phrases=phrases
+    )
+    sources = options.inputs(*source.files, *(phrases or ()), vocab)
+    with open_output(output, binary=True, sources=sources) as destination:
         job = source, counting, read_vocabulary(vocab) if vocab else None, threads
         if scheduler:
             from wordvec_cli.cluster.counting import matrix_on

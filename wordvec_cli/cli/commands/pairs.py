@@ -21,6 +21,7 @@ def pairs(
     min_count: options.MinCount = 1,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
+    phrases: options.Phrases = None,
     column: options.Column = None,
     per_file: options.PerFile = False,
     encoding: options.Encoding = "utf-8",
@@ -42,7 +43,10 @@ def pairs(
         raise UsageError("--dynamic does not apply to --window line")
     if not 0 <= sample <= 1:
         raise UsageError("--sample must be from 0 to 1")
-    source = options.text_source(texts, encoding, column, per_file, tokenize, keep_case)
-    with open_output(output, sources=options.inputs(*source.files, vocab)) as destination:
+    source = options.text_source(
+        texts, encoding, column, per_file, tokenize, keep_case, phrases=phrases
+    )
+    sources = options.inputs(*source.files, *(phrases or ()), vocab)
+    with open_output(output, sources=sources) as destination:
         selection = Selection(min_count, among=read_vocabulary(vocab) if vocab else None)
         destination.write_all(pair_lines(source, selection, size, sample, dynamic, seed, threads))

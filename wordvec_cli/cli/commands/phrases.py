@@ -18,6 +18,7 @@ def phrases(
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
     simplified: options.Simplified = False,
+    phrases: options.Phrases = None,
     column: options.Column = None,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
@@ -25,13 +26,13 @@ def phrases(
 ) -> None:
     """Find pairs of words that belong together, such as `new york`.
 
-    Writes `phrase<TAB>score<TAB>count` lines, best first, which `wv tokenize --phrases` reads.
+    Writes `phrase<TAB>score<TAB>count` lines, best first, which --phrases reads.
     """
     from wordvec_cli.counting.collocations import phrase_lines
     from wordvec_cli.streams.outputs import open_output
 
     source = options.text_source(
-        texts, encoding, column, False, tokenize, keep_case, simplified=simplified
+        texts, encoding, column, False, tokenize, keep_case, simplified=simplified, phrases=phrases
     )
-    with open_output(output, sources=source.files) as destination:
+    with open_output(output, sources=[*source.files, *(phrases or ())]) as destination:
         destination.write_all(phrase_lines(source, threshold, min_count, threads))

@@ -11,10 +11,7 @@ def tokenize(
     output: options.OutputPath = None,
     keep_case: options.KeepCase = False,
     simplified: options.Simplified = False,
-    phrases: Annotated[
-        list[str] | None,
-        Option(metavar="TABLE", help="Join these phrases with _. May be repeated, pass by pass."),
-    ] = None,
+    phrases: options.Phrases = None,
     bpe: options.Bpe = None,
     decode: Annotated[bool, Option("--decode", help="Turn --bpe's pieces back into text.")] = False,
     column: options.Column = None,
@@ -28,13 +25,17 @@ def tokenize(
 
     if decode and not bpe:
         raise UsageError("--decode needs the model, with --bpe")
-    if phrases and bpe:
-        raise UsageError("--phrases joins words, so it does not apply to --bpe")
     source = options.text_source(
-        texts, encoding, column, per_file, True, keep_case, simplified=simplified, bpe=bpe
+        texts,
+        encoding,
+        column,
+        per_file,
+        True,
+        keep_case,
+        simplified=simplified,
+        bpe=bpe,
+        phrases=phrases,
     )
     sources = options.inputs(*source.files, *(phrases or ()), bpe)
     with open_output(output, sources=sources) as destination:
-        destination.write_all(
-            source.decoded() if decode else source.tokenized(threads, phrases or ())
-        )
+        destination.write_all(source.decoded() if decode else source.tokenized(threads))

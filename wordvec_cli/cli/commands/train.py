@@ -110,6 +110,7 @@ def train(
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
     simplified: options.Simplified = False,
+    phrases: options.Phrases = None,
     bpe: options.Bpe = None,
     column: options.Column = None,
     id_column: options.IdColumn = None,
@@ -164,7 +165,7 @@ def train(
         seed=seed,
     )
     source = options.text_source(
-        texts, encoding, column, per_file, tokenize, keep_case, id_column, simplified, bpe
+        texts, encoding, column, per_file, tokenize, keep_case, id_column, simplified, bpe, phrases
     )
     source = replace(source, bootstrap=seed) if bootstrap else source
     if (log or checkpoint) and model in ("ppmi", "lsa"):
@@ -172,7 +173,7 @@ def train(
         raise UsageError(f"{option} does not apply to --model {model}, which has no epochs")
     if checkpoint_every is not None and not checkpoint:
         raise UsageError("--checkpoint-every needs --checkpoint, the folder to save to")
-    sources = options.inputs(*source.files, vocab, bpe, init)
+    sources = options.inputs(*source.files, *(phrases or ()), vocab, bpe, init)
     path = _destination(output)
 
     from wordvec_cli import progress

@@ -10,6 +10,7 @@ def vocab(
     scheduler: options.Scheduler = None,
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
+    phrases: options.Phrases = None,
     column: options.Column = None,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
@@ -23,9 +24,11 @@ def vocab(
     from wordvec_cli.streams.outputs import open_output
     from wordvec_cli.text.selection import Selection
 
-    source = options.text_source(texts, encoding, column, False, tokenize, keep_case)
+    source = options.text_source(
+        texts, encoding, column, False, tokenize, keep_case, phrases=phrases
+    )
     job = source, Selection(min_count, max_size), options.parse_memory(memory), threads
-    with open_output(output, sources=source.files) as destination:
+    with open_output(output, sources=[*source.files, *(phrases or ())]) as destination:
         if scheduler:
             from wordvec_cli.cluster.counting import vocabulary_on
 

@@ -1,0 +1,143 @@
+"""Phrases, from the commands that join them to the files that remember them."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from safetensors import safe_open
+
+from tests.support import FIXTURES, cells_of, invoke, make_vectors, save
+from wordvec_cli import api
+from wordvec_cli.conversion.describe import describe
+from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.formats.container import read_container
+from wordvec_cli.formats.cooc import matrix_from
+from wordvec_cli.formats.labels import Labels
+from wordvec_cli.streams.inputs import open_input
+
+RAW = "I read the New York Times, in New York.\nNew\nYork is in St. Louis\n" * 20
+JOINED = "i read the new_york_times in new_york\nnew\nyork is in st_louis\n" * 20
+TABLES = ("--phrases", "one", "--phrases", "two")
+TRAIN = ("train", "--dim", 8, "--epochs", 2)
+
+
+@pytest.fixture(autouse=True)
+def files(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(RAW, "raw")
+    write(JOINED, "joined")
+    write("New York\t0.9\t40\nSt. Louis\nred herring\n", "one")
+    write("new_york times\n", "two")
+
+
+def matrix_in(path):
+    with open_input(path) as source:
+        return matrix_from(read_container(source))
+
+
+def rows_in(path):
+    vectors = api.load(path)
+    return dict(zip(vectors.words, vectors.matrix.tolist(), strict=True))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(
+    ("command", "read"),
+    [
+        (("vocab",), Path.read_text),
+        (("pairs",), Path.read_text),
+        (("cooc",), lambda path: cells_of(matrix_in(path))),
+        (TRAIN, rows_in),
+    ],
+)
+def test_the_result_is_that_of_the_joined_text(monkeypatch, command, read, threads):
+    invoke(*command, "joined", "-o", "wanted")
+    # Blocks shorter than a line cut through phrases.
+    monkeypatch.setattr("wordvec_cli.streams.text.BLOCK_BYTES", 13)
+    invoke(*command, "raw", "--tokenize", *TABLES, "--threads", threads, "-o", "found")
+    assert read(Path("found")) == read(Path("wanted"))
+
+
+def test_without_tokenize_tokens_and_phrases_stand_as_they_are(write):
+    write("SKU-1 SKU-2 sku-1 sku-2 #nlp a.i.\n", "tokens")
+    write("# ids\nSKU-1 SKU-2\n#nlp a.i.\t1.0\t1\n", "table")
+    invoke("vocab", "tokens", "--phrases", "table", "-o", "words")
+    assert Path("words").read_text().split()[::2] == ["#nlp_a.i.", "SKU-1_SKU-2", "sku-1", "sku-2"]
+
+
+def test_phrases_travel_through_a_matrix_to_embed_and_the_queries():
+    invoke("cooc", "raw", "--tokenize", *TABLES, "--min-count", 1, "-o", "a.cooc")
+    invoke("merge", "a.cooc", "a.cooc", "-o", "sum.cooc")
+    invoke(*TRAIN, "sum.cooc", "--model", "glove", "-o", "v.wv")
+    vectors, rows = api.load("v.wv"), rows_in("v.wv")
+    assert api.embed(vectors, ["New York Times!"])[0].tolist() == rows["new_york_times"]
+    assert api.vector(vectors, "St. Louis").tolist() == rows["st_louis"]
+
+    invoke("cooc", "raw", "--tokenize", *TABLES[:2], "--min-count", 1, "-o", "b.cooc")
+    with pytest.raises(WvError, match="other settings"):
+        invoke("merge", "a.cooc", "b.cooc", "-o", "sum.cooc")
+
+
+def test_training_on_keeps_joining_the_phrases():
+    settings = api.Settings(dim=8, epochs=1)
+    first = api.train("raw", settings, tokenize=True, phrases=["one", "two"])
+    second = api.train(["A red herring, in New York."] * 20, settings, init=first)
+    assert list(second.words)[len(first.words) :] == ["a", "red_herring"]
+    assert second.tokenizer == first.tokenizer
+
+
+def test_vectors_of_ready_tokens_take_raw_text_only_when_asked(write):
+    table = write("new york\n")
+    vectors = api.train(["in new york"] * 20, api.Settings(dim=8, epochs=1), phrases=table)
+    inside, phrase = api.vector(vectors, "in"), api.vector(vectors, "new york")
+    assert np.array_equal(api.embed(vectors, ["in new york.", "new york"]), [inside, phrase])
+    assert np.array_equal(api.embed(vectors, ["New York."], tokenize=True), [phrase])
+
+
+def test_a_phrase_without_a_vector_is_embedded_as_its_words():
+    tokenizer = {"keep_case": False, "phrases": b"a b\nc d\n\na_b c_d"}
+    vectors = make_vectors(
+        {"a": [8, 0], "b": [0, 4], "c": [9, 9], "c_d": [1, 2]}, tokenizer=tokenizer
+    )
+    assert api.embed(vectors, ["a b c d", "a b x a", "a_c"]) == pytest.approx(
+        np.array([[3, 2], [16 / 3, 4 / 3], [0, 0]])
+    )
+    plain = replace(vectors, tokenizer=None)
+    assert api.embed(vectors, ["a b c d"], weighting="sif") == pytest.approx(
+        api.embed(plain, ["a b c_d"], weighting="sif")
+    )
+
+
+@pytest.mark.parametrize("packed", [b"a", b"a b\n\n\nc d", b"a \0b", b"a " * 101])
+def test_corrupt_phrases_are_refused(packed):
+    path = save(make_vectors({"a": [1]}, tokenizer={"phrases": packed}), "v.wv")
+    with pytest.raises(WvError, match="corrupt"):
+        api.embed(api.load(path), ["a b"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(("--pairs",), "--phrases does not apply to --pairs"), (("-o", "one"), "also an input")],
+)
+def test_what_phrases_cannot_go_with(arguments, message):
+    with pytest.raises(UsageError, match=message):
+        invoke(*TRAIN, "joined", *TABLES, "-o", "v.wv", *arguments)
+
+
+@pytest.mark.parametrize("command", [TRAIN, ("cooc",)])
+@pytest.mark.parametrize(("tables", "version"), [((), 1), (TABLES, 2)])
+def test_only_a_file_with_phrases_needs_the_second_version(command, tables, version):
+    invoke(*command, "raw", "--tokenize", *tables, "-o", "file")
+    with safe_open("file", "np") as file:
+        assert json.loads(file.metadata()["wv"])["version"] == version
+    assert describe("file", Labels())["version"] == version
+
+
+def test_version_2_opens_whole():
+    vectors = api.load(FIXTURES / "vectors-2-phrases.wv")
+    assert api.embed(vectors, ["New York Times", "New York"]).tolist() == [[3, 4], [0, 1]]
+    matrix = matrix_in(FIXTURES / "matrix-2-phrases.cooc")
+    assert matrix.tokenizer == {"keep_case": True, "verbatim": True, "phrases": b"New York"}
+    assert cells_of(matrix) == {("in", "New_York"): 1, ("New_York", "in"): 1}
