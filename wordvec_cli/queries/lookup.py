@@ -1,6 +1,7 @@
 """From the word that a user types to its row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 from unicodedata import category
 
@@ -22,7 +23,8 @@ _LONGEST_TYPO = 60
 
 class UnknownWordError(WvError):
     def __init__(self, word: str, vectors: Vectors) -> None:
-        super().__init__(f"{quoted(word)} is not in {vectors.name}")
+        cause = "has only a row of zeros in" if _has_row(vectors, word) else "is not in"
+        super().__init__(f"{quoted(word)} {cause} {vectors.name}")
         self.word = word
         self._vectors = vectors
 
@@ -63,18 +65,29 @@ def _as_phrase(text: str) -> list[str]:
 
 
 def find_word(vectors: Vectors, word: str) -> int | None:
-    found = map(vectors.words.find, spellings(vectors, word))
-    return next((row for row in found if row is not None), None)
+    """A row of zeros is an absent word, as other tools write one for padding."""
+    return next(_rows_with_vectors(vectors, spellings(vectors, word)), None)
 
 
-def find_words(vectors: Vectors, words: Sequence[str]) -> Longs:
-    """The same for many words; -1 for each that has no row."""
-    ids = np.full(len(words), -1)
-    if vectors.bpe is None:
-        ids = vectors.words.find_all(list(map(encode_word, words)))
+def _has_row(vectors: Vectors, word: str) -> bool:
+    return any(key in vectors.words for key in spellings(vectors, word))
+
+
+def _rows_with_vectors(vectors: Vectors, keys: Iterable[str]) -> Iterator[int]:
+    return (row for row in map(vectors.words.find, keys) if row is not None and vectors.norms[row])
+
+
+def find_words(vectors: Vectors, words: Sequence[str], with_zeros: bool = False) -> Longs:
+    """The same for many words; -1 for each that has no vector, or `with_zeros`, no row."""
+
+    def find_all(keys: Iterable[str]) -> Longs:
+        ids = vectors.words.find_all(list(map(encode_word, keys)))
+        return ids if with_zeros else np.where(vectors.norms[ids] == 0, -1, ids)
+
+    ids = find_all(words) if vectors.bpe is None else np.full(len(words), -1)
     absent = np.flatnonzero(ids < 0).tolist()
     keys = [(place, key) for place in absent for key in spellings(vectors, words[place])]
-    found = vectors.words.find_all([encode_word(key) for _, key in keys]).tolist() if keys else []
+    found = find_all(key for _, key in keys).tolist() if keys else []
     for (place, _), row in zip(reversed(keys), reversed(found), strict=True):
         if row >= 0:
             ids[place] = row
@@ -90,7 +103,7 @@ def composed(vectors: Vectors, words: Sequence[str]) -> Floats:
     rows = np.zeros((len(words), vectors.dim), np.float32)
     if vectors.bpe is not None:
         for row, pieces in zip(rows, _pieces(vectors.bpe, words), strict=True):
-            if ids := [found for found in map(vectors.words.find, pieces) if found is not None]:
+            if ids := list(_rows_with_vectors(vectors, pieces)):
                 row[:] = vectors.rows(np.array(ids)).mean(axis=0)
     elif vectors.subwords is not None and words:
         from wordvec_cli.text.subwords import compose
@@ -138,9 +151,9 @@ def look_up(vectors: Vectors, word: str) -> Entry:
 
 
 def listed_ids(vectors: Vectors, path: PathLike) -> Longs:
-    """The sorted rows of the words in a list. A note counts those that have none."""
-    words = read_word_list(path, lambda word: find_word(vectors, word) is not None)
-    found = find_words(vectors, words)
+    """The sorted rows of the words in a list, zeros included. A note counts those with none."""
+    words = read_word_list(path, lambda word: _has_row(vectors, word))
+    found = find_words(vectors, words, with_zeros=True)
     if vectors.bpe is not None:
         # A list of pieces means them as they stand, and a list of words means their pieces.
         exact = vectors.words.find_all(list(map(encode_word, words)))
@@ -162,7 +175,8 @@ def _close_spellings(word: str, vectors: Vectors) -> list[str]:
 
     if len(word) > _LONGEST_TYPO:
         return []
-    words = list(map(decode_word, vectors.words.encoded(_SUGGESTED_AMONG)))
+    keys = vectors.words.encoded(_SUGGESTED_AMONG)
+    words = list(map(decode_word, compress(keys, vectors.norms[: len(keys)].tolist())))
     edits = 1 if len(word) < 5 else 2
     # Of equally close words the earlier comes first, and that is the more frequent.
     matches = process.extract(
