@@ -3,31 +3,49 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Lock
+from typing import Any
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 _lock = Lock()
 _holders = 0
-_shared_limits = ExitStack()
+_restoring_for_all = ExitStack()
 
 
 @contextmanager
 def single_threaded_blas() -> Iterator[None]:
-    """The setting belongs to the whole process, so of calls that overlap, the last restores it."""
+    """Where calls overlap, a setting of the whole process is restored by the last to end."""
     global _holders
-    libraries = ThreadpoolController()
-    blas = libraries.select(user_api="blas")
-    with _lock:
-        # Not only for the first holder: an import since then may have brought another BLAS.
-        if any(library["num_threads"] != 1 for library in blas.info()):
-            _shared_limits.enter_context(blas.limit(limits=1))
-        _holders += 1
-    try:
-        # OpenMP's setting belongs to the thread.
-        with libraries.select(user_api="openmp").limit(limits=1):
-            yield
-    finally:
+    libraries = ThreadpoolController().lib_controllers
+    with ExitStack() as restoring:
         with _lock:
-            _holders -= 1
-            if not _holders:
-                _shared_limits.close()
+            _holders += 1
+            restoring.callback(_leave)
+            # Not only for the first holder: an import since then may have brought another BLAS.
+            for library in libraries:
+                if (threads := library.num_threads) != 1:
+                    stack = restoring if _is_set_by_thread(library) else _restoring_for_all
+                    stack.callback(_set_threads, library, threads)
+                    _set_threads(library, 1)
+        yield
+
+
+def _leave() -> None:
+    global _holders
+    with _lock:
+        _holders -= 1
+        if not _holders:
+            _restoring_for_all.close()
+
+
+def _is_set_by_thread(library: Any) -> bool:
+    if library.internal_api == "openblas":
+        return library.threading_layer == "openmp"
+    return library.internal_api in ("openmp", "mkl")
+
+
+def _set_threads(library: Any, threads: int) -> None:
+    # threadpoolctl ignores every thread but the one that set OpenBLAS first, until that lets go.
+    OpenBLASController.clear_controlling_thread(force=True)
+    library.set_num_threads(threads)
+    OpenBLASController.clear_controlling_thread()
