@@ -140,6 +140,11 @@ def test_a_table_as_people_save_it(write, table):
     assert read_phrases(write(table.lower()), None) == wanted
 
 
+def test_a_second_pass_keeps_chinese_phrases_whole(write):
+    (words,) = read_phrases(write("北京_大学 校长\t0.9\t7\n"), Tokenizer(Spelling()))
+    assert [word.decode() for word in words] == ["北京_大学", "校长"]
+
+
 def test_a_table_with_its_words_in_two_columns_is_refused(write):
     with pytest.raises(WvError, match="first column"):
         read_phrases(write("new\tyork\t0.9\n"), Tokenizer(Spelling()))

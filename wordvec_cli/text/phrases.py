@@ -27,7 +27,8 @@ def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes] | None) -> P
     """Each row's first cell, spelled as the text will be, or as it stands."""
     name, lines = display_name(path), list(read_lines(path))
     cells = "".join(_first_cell(line, tokenize is None) + "\n" for line in lines).encode()
-    rows = (cells if tokenize is None else tokenize(cells)).split(b"\n")
+    # Segmenting Chinese would take apart the words that an earlier pass joined.
+    rows = (cells if tokenize is None else re.sub(b" ?_ ?", b"_", tokenize(cells))).split(b"\n")
     phrases: Phrases = []
     skipped: list[str] = []
     for number, (line, row) in enumerate(zip(lines, rows, strict=False), 1):
