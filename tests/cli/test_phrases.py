@@ -91,6 +91,9 @@ def test_training_on_keeps_joining_the_phrases():
 def test_vectors_of_ready_tokens_take_raw_text_only_when_asked(write):
     table = write("new york\n")
     vectors = api.train(["in new york"] * 20, api.Settings(dim=8, epochs=1), phrases=table)
+    assert vectors.provenance[0]["options"].keys() & {"phrases", "tokenize", "verbatim"} == {
+        "phrases"
+    }
     inside, phrase = api.vector(vectors, "in"), api.vector(vectors, "new york")
     assert np.array_equal(api.embed(vectors, ["in new york.", "new york"]), [inside, phrase])
     assert np.array_equal(api.embed(vectors, ["New York."], tokenize=True), [phrase])

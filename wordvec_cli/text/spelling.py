@@ -30,10 +30,11 @@ class Spelling:
         return {"keep_case": self.keep_case} | others
 
     def recorded(self) -> dict[str, Any]:
-        """The same, as provenance holds it."""
+        """The same, as provenance holds it: by the options that ask for it."""
+        settings = {"phrases": self.phrases} if self.verbatim else self.settings()
         return {
             name: hashlib.sha256(value).hexdigest() if isinstance(value, bytes) else value
-            for name, value in self.settings().items()
+            for name, value in settings.items()
         }
 
     def normalize(self, text: str) -> str:
