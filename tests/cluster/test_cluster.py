@@ -121,6 +121,8 @@ def test_a_local_cluster_leaves_nothing_behind(wv, source):
     result = wv(
         "vocab",
         "--tokenize",
+        "--phrases",
+        "phrases.tsv",
         *source.files,
         "--scheduler",
         "local",
