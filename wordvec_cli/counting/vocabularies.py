@@ -6,6 +6,7 @@ from typing import TypeVar
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.spilling import SpilledCounts
 from wordvec_cli.formats.vocab import vocabulary_lines
+from wordvec_cli.limits import affordable
 from wordvec_cli.parallel import Lender, Workers
 from wordvec_cli.text.census import counting_threads, hinted_blocks
 from wordvec_cli.text.selection import Selection
@@ -24,10 +25,9 @@ def vocabulary_of(
     source: TextSource, selection: Selection, memory: int, threads: int | None
 ) -> Iterator[bytes]:
     """`word<TAB>count` lines, which are the same for any budget."""
-    tokenize, blocks = source.tokenizer(), hinted_blocks(source, takes_pairs=False)
     return _count(
-        blocks,
-        lambda table, block: table.number(tokenize(block.data)),
+        lambda workers: source.token_jobs(hinted_blocks(source, takes_pairs=False), workers),
+        lambda table, job: table.number(job.tokens()),
         source,
         selection,
         memory,
@@ -39,18 +39,18 @@ def sum_of(
     parts: Iterable[Vocabulary], source: TextSource, selection: Selection, memory: int
 ) -> Iterator[bytes]:
     """The same, from the vocabularies of the text's parts."""
-    return _count(parts, WordTable.absorb, source, selection, memory, 1)
+    return _count(lambda _: parts, WordTable.absorb, source, selection, memory, 1)
 
 
 def _count(
-    items: Iterable[Item],
+    items: Callable[[Workers], Iterable[Item]],
     add: Callable[[WordTable, Item], object],
     source: TextSource,
     selection: Selection,
     memory: int,
     threads: int | None,
 ) -> Iterator[bytes]:
-    tables, spilled = Lender(WordTable), SpilledCounts()
+    tables, spilled, memory = Lender(WordTable), SpilledCounts(), affordable(memory)
     with Workers(counting_threads(threads)) as workers:
         share = max(max(memory - _OTHER_BYTES, memory // 4) // workers.count, _SMALLEST_TABLE_BYTES)
 
@@ -61,7 +61,7 @@ def _count(
                     spilled.add(table)
                     table.clear()
 
-        workers.each(work, items)
+        workers.each(work, items(workers))
         if not spilled:
             if not any(tables.made):
                 raise source.empty()

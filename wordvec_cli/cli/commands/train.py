@@ -110,6 +110,7 @@ def train(
     tokenize: options.Tokenize = False,
     keep_case: options.KeepCase = False,
     simplified: options.Simplified = False,
+    phrases: options.Phrases = None,
     bpe: options.Bpe = None,
     column: options.Column = None,
     id_column: options.IdColumn = None,
@@ -164,7 +165,7 @@ def train(
         seed=seed,
     )
     source = options.text_source(
-        texts, encoding, column, per_file, tokenize, keep_case, id_column, simplified, bpe
+        texts, encoding, column, per_file, tokenize, keep_case, id_column, simplified, bpe, phrases
     )
     source = replace(source, bootstrap=seed) if bootstrap else source
     if (log or checkpoint) and model in ("ppmi", "lsa"):
@@ -172,27 +173,31 @@ def train(
         raise UsageError(f"{option} does not apply to --model {model}, which has no epochs")
     if checkpoint_every is not None and not checkpoint:
         raise UsageError("--checkpoint-every needs --checkpoint, the folder to save to")
-    sources = options.inputs(*source.files, vocab, bpe, init)
+    sources = options.inputs(*source.files, *(phrases or ()), vocab, bpe, init)
     path = _destination(output)
 
     from wordvec_cli import progress
     from wordvec_cli.formats.files import load_vectors
     from wordvec_cli.formats.vocab import read_vocabulary
     from wordvec_cli.formats.wv import write_wv
+    from wordvec_cli.streams.logs import Log
     from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
     from wordvec_cli.training.checkpoints import Checkpoints
     from wordvec_cli.training.epochs import Epoch, Watcher
     from wordvec_cli.training.train import train as train_vectors
 
-    check_distinct_outputs(path, log)
+    check_distinct_outputs(
+        path, log, checkpoint, checkpoint and os.path.join(checkpoint, "checkpoint")
+    )
     with ExitStack() as stack:
-        journal = stack.enter_context(open_output(log, sources=sources)) if log else None
         destination = stack.enter_context(open_output(path, binary=True, sources=sources))
+        if checkpoint:
+            destination.reach_disk()
+        journal = stack.enter_context(Log(log, sources)) if log else None
 
         def record(epoch: Epoch) -> None:
             if journal is not None:
-                journal.write(json.dumps(asdict(epoch)).encode() + b"\n")
-                journal.flush()
+                journal.write(json.dumps(asdict(epoch)))
 
         vocabulary = read_vocabulary(vocab) if vocab else None
         checkpoints = Checkpoints(checkpoint, checkpoint_every) if checkpoint else None
