@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wordvec_cli.kernels.blocks import sort_into_blocks
+from wordvec_cli.kernels.blocks import batch_for, sort_into_blocks
 from wordvec_cli.training.schedule import block_order
 
 
@@ -27,3 +27,12 @@ def test_each_part_meets_its_blocks_in_one_order_for_any_threads(parts):
                 turns = order[order[:, side] == part]
                 assert turns[:, 2].tolist() == list(range(parts))
                 assert np.array_equal(turns, orders[0][orders[0][:, side] == part])
+
+
+@pytest.mark.parametrize(
+    ("words", "contexts", "batch"), [(500, 500, 16), (3, 500, 4), (500, 1, 2), (1, 1, 2)]
+)
+def test_a_block_of_few_words_gets_small_batches(words, contexts, batch):
+    random = np.random.default_rng(0)
+    rows, targets = (random.integers(size, size=999, dtype=np.int32) for size in (words, contexts))
+    assert batch_for.py_func(rows, targets, 999, 16) == batch

@@ -17,6 +17,8 @@ from wordvec_cli.kernels.random import U, advance, below, random_bits
 from wordvec_cli.kernels.simd import prefetch
 from wordvec_cli.kernels.tasks import FIRST_FREE, TASKS, TRAINED, increase, wait_for
 
+_MOST_REPEATS_IN_BATCH = 2
+
 
 class SortedPairs(NamedTuple):
     """Shard s of a round keeps block b at `offsets[s, b]:offsets[s, b + 1]` from its start."""
@@ -69,6 +71,22 @@ def _gather_shuffled(source: SortedPairs, block: int, seed: int, rows: Ids, targ
     return count
 
 
+@helper
+def batch_for(rows: Ids, targets: Ids, count: int, most: int) -> int:
+    """A batch size for a shuffled block, in which no row takes many steps at once.
+
+    A block from a repetitive stretch of text holds few words, however varied the whole text is.
+    """
+    same_rows = same_targets = 0
+    for pair in range(count - 1):
+        same_rows += rows[U(pair)] == rows[U(pair + 1)]
+        same_targets += targets[U(pair)] == targets[U(pair + 1)]
+    batch = most
+    while batch > 1 and batch * max(same_rows, same_targets) > _MOST_REPEATS_IN_BATCH * count:
+        batch >>= 1
+    return batch
+
+
 @inline
 def claim_block(order: Ids, parts: int, counters: Longs) -> int:
     """Take the next row of `order` and wait until both its parts are free; -1 when none is left.
@@ -113,8 +131,11 @@ def train_blocks(
         block = order[task, 0] * parts + context_part
         shuffle_seed, noise_seed = random_bits(seed, 2 * block), random_bits(seed, 2 * block + 1)
         count = _gather_shuffled(source, block, shuffle_seed, scratch.rows, scratch.targets)
+        outputs, loss, candidates, batch, shifts, noise = predictor
+        batch = batch_for(scratch.rows, scratch.targets, count, batch)
+        own = Predictor(outputs, loss, candidates, batch, shifts, noise)
         losses[block] = train_examples(
-            inputs, predictor, scratch, count, context_part, rate, noise_seed, 1.0, counters
+            inputs, own, scratch, count, context_part, rate, noise_seed, 1.0, counters
         )
         release_block(order, task, parts, counters)
         increase(counters, TRAINED, count)
