@@ -31,6 +31,7 @@ USES = {
     "vectors-1-senses.wv": use_senses,
     "vectors-1-ngrams.wv": lambda path: api.neighbors(api.load(path), "talked"),
     "checkpoint-1": lambda path: describe(path, Labels(), verify=True),
+    "checkpoint-2": lambda path: describe(path, Labels(), verify=True),
 }
 
 

@@ -36,7 +36,7 @@ def test_a_round_matches_numpy(dim, radius, cuts, is_weighted, is_damped):
     before, wanted_weights = (inputs.copy(), outputs.copy(), weights.copy()), weights.astype(float)
 
     wanted_inputs, wanted_outputs, wanted_loss = inputs.astype(float), outputs.astype(float), 0
-    most_steps = 1.5 * radius if is_damped else np.inf
+    most_steps = 1.5 * radius if is_damped else 1000
     order, contexts, steps = random.permutation(11), {}, np.zeros((4, WORDS))
     batch_of = np.argsort(order)[(places - 2).clip(0, 43) // RUN] // 3
     for centre in range(2, TOKENS - 1):
@@ -76,7 +76,7 @@ def test_a_round_matches_numpy(dim, radius, cuts, is_weighted, is_damped):
             *np.zeros((2, 2, 3 * RUN), np.int32),
             np.zeros((2, 3, RUN + 2 * radius + 1), np.float32),
             np.zeros(WORDS, np.float32),
-            min(1.0, RATE * most_steps),
+            float(most_steps),
         ),
         np.array([0, *cuts, inputs.shape[1]]),
         np.full(4, RATE),

@@ -10,7 +10,13 @@ import pytest
 
 from tests.support import FIXTURES, FOUR_SENTENCES, WV, topic_purity, topic_text
 from wordvec_cli import api
+from wordvec_cli.core.matrix import Cells, Matrix
+from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.formats.container import read_container
+from wordvec_cli.formats.cooc import write_cooc
+from wordvec_cli.streams.inputs import open_input
+from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource, source_of_lines
 from wordvec_cli.training.checkpoints import Checkpoints
 from wordvec_cli.training.epochs import Watcher
@@ -29,7 +35,7 @@ def stopping_after(epochs, folder):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"model": "cbow"}, {"model": "glove"}, {"preset": "best"}], ids=str
+    "options", [{}, {"model": "skipgram"}, {"model": "glove"}, {"preset": "best"}], ids=str
 )
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options):
     source, settings, logs = (
@@ -59,7 +65,7 @@ def test_another_runs_checkpoint_is_refused_and_so_is_a_damaged_one(tmp_path, wr
     )
     with pytest.raises(KeyboardInterrupt):
         train(source, settings, watcher=watcher)
-    with pytest.raises(WvError, match="another --lr"):
+    with pytest.raises(WvError, match=r"a run with --lr 0\.04;"):
         train(source, replace(settings, lr=0.01), watcher=watcher)
     with pytest.raises(WvError, match="other input"):
         train(TextSource([write(TEXT + "t0w1 t0w2\n", "other")]), settings, watcher=watcher)
@@ -99,15 +105,78 @@ def test_kills_at_random_moments_and_a_full_disk_change_no_byte(wv, write):
     assert not os.listdir("saves")
 
 
-def test_a_version_1_checkpoint_is_resumed(tmp_path, write):
-    (tmp_path / "checkpoint").write_bytes((FIXTURES / "checkpoint-1").read_bytes())
-    log, settings = [], Settings(dim=4, epochs=3, min_count=1)
-    train(
-        TextSource([write(FOUR_SENTENCES)]),
-        settings,
-        watcher=Watcher(log.append, checkpoints=Checkpoints(tmp_path)),
-    )
+def resume(fixture, source, settings, folder):
+    """The run must start from the fixture's rows, and repeat its epochs in the log."""
+    (folder / "checkpoint").write_bytes((FIXTURES / fixture).read_bytes())
+    with open_input(FIXTURES / fixture) as file:
+        saved = read_container(file)
+    log, started, checkpoints = [], {}, Checkpoints(folder)
+    load = checkpoints.resume
+
+    def spy(job, state):
+        tally = load(job, state)
+        started.update({name: rows.copy() for name, rows in state.items()})
+        return tally
+
+    checkpoints.resume = spy
+    train(source, settings, watcher=Watcher(log.append, checkpoints=checkpoints))
+    assert started.keys() == saved.tensors.keys() - {"sha256"}
+    assert all(np.array_equal(rows, saved.tensors[name][:, :4]) for name, rows in started.items())
+    assert log[0].loss == saved.metadata["losses"][0] / saved.metadata["examples"][0]
     assert [epoch.epoch for epoch in log] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("fixture", "options"),
+    [
+        ("checkpoint-1", dict(model="skipgram")),
+        ("checkpoint-1-width-8", dict(preset="best")),
+        ("checkpoint-2", {}),
+    ],
+)
+def test_a_released_checkpoint_is_resumed_on_any_cpu(tmp_path, write, fixture, options):
+    settings = Settings(dim=4, epochs=3, min_count=1, **options)
+    resume(fixture, TextSource([write(FOUR_SENTENCES)]), settings, tmp_path)
+
+
+def imported_matrix(path, seed):
+    """Its counts depend on the seed, but neither its provenance nor its pattern of cells does."""
+    words = Vocabulary.of([b"a", b"b", b"c"], np.array([3, 2, 1]))
+    counts = np.roll([1.0, 9, 40, 2, 90, 5], seed)
+    cells = Cells(np.array([0, 2, 4, 6]), np.array([1, 2, 0, 2, 0, 1], np.int32), counts, 3)
+    with open_output(path, binary=True) as output:
+        write_cooc(Matrix(words, words, cells, {"unit": "pairs"}, "given", None, [], ""), output)
+    return TextSource([path])
+
+
+def test_a_checkpoint_tells_two_matrices_apart(tmp_path):
+    first, second = (imported_matrix(tmp_path / f"{seed}.cooc", seed) for seed in (0, 1))
+    settings = Settings("glove", dim=4, epochs=3)
+    resume("checkpoint-1-glove", first, settings, tmp_path)
+    (tmp_path / "checkpoint").unlink()
+    with pytest.raises(KeyboardInterrupt):
+        train(first, settings, watcher=stopping_after(1, tmp_path))
+    with pytest.raises(WvError, match="other input"):
+        train(second, settings, watcher=stopping_after(1, tmp_path))
+
+
+def test_a_folder_serves_one_run_at_a_time(tmp_path):
+    with Checkpoints(tmp_path), pytest.raises(WvError, match="another run"), Checkpoints(tmp_path):
+        pass
+    with Checkpoints(tmp_path) as later:
+        assert later.path.parent == tmp_path
+
+
+def test_a_checkpoint_among_the_texts_is_not_read_as_one(tmp_path, write):
+    write(FOUR_SENTENCES)
+    settings = Settings(dim=4, epochs=3, min_count=1)
+    whole = train(TextSource([tmp_path]), settings)
+    with pytest.raises(KeyboardInterrupt):
+        train(TextSource([tmp_path]), settings, watcher=stopping_after(2, tmp_path))
+    with open_input(tmp_path / "checkpoint") as file:
+        assert read_container(file).tensors["inputs"].shape == (16, 4)
+    resumed = train(TextSource([tmp_path]), settings, watcher=stopping_after(0, tmp_path))
+    assert np.array_equal(resumed.matrix, whole.matrix)
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,7 @@ from wordvec_cli.streams.outputs import Output
 from wordvec_cli.streams.spool import Spool
 
 Tensor = NDArray[Any] | Spool
-VERSIONS = {"vectors": 2, "matrix": 2, "map": 1, "checkpoint": 1}
+VERSIONS = {"vectors": 2, "matrix": 2, "map": 1, "checkpoint": 2}
 """The newest format version of each kind of file."""
 _CALLED = {
     "vectors": "vectors",

@@ -22,10 +22,11 @@ Detected = Literal[
     "other",
 ]
 FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+MATRIX_MARKET = b"%%MatrixMarket"
 _SIGNATURES: dict[bytes, Detected] = {
     b"\x93NUMPY": "npy",
     b"PK\x03\x04": "zip",
-    b"%%MatrixMarket": "mtx",
+    MATRIX_MARKET: "mtx",
     FASTTEXT_MAGIC: "fasttext",
 }
 _SAMPLE_BYTES = 4096

@@ -44,8 +44,8 @@ class MiniBatches(NamedTuple):
     """For each run, the share of its steps that each token of its windows takes."""
     steps: Floats
     """Space for counting each word's steps. It holds zeros in between."""
-    most_rate: float
-    """In a mini-batch, the rates of a row's steps add up to this at most."""
+    most_steps: float
+    """How many whole steps a row may take in one mini-batch."""
 
 
 class RunRoom(NamedTuple):
@@ -258,9 +258,8 @@ def train_runs(
                         _note_targets(source, first + run, part_of, targets[row:], parts[row:])
             elif 0 <= batch < len(rates) and task == len(tasks) - 1:
                 first, runs = _runs_of(source, batches, batch)
-                most_steps = np.float32(batches.most_rate / rates[batch])
                 dampers = batches.dampers[batch & 1, :runs]
-                find_dampers(source, first, dampers, batches.steps, most_steps)
+                find_dampers(source, first, dampers, batches.steps, np.float32(batches.most_steps))
             elif 0 <= batch < len(rates):
                 side, part, rows = (
                     batch & 1,

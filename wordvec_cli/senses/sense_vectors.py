@@ -75,7 +75,7 @@ def train_senses(
         seed=job.seed,
     )
     settings = defaults.for_corpus(wanted, corpus.words.counts)
-    model = PredictiveModel(marked, settings, np.random.default_rng([job.seed, 0]))
+    model = PredictiveModel(marked, settings)
     scale, has_contexts = start_from(vectors, words[word_of], corpus.words, model, settings)
 
     assert settings.window is not None

@@ -67,7 +67,7 @@ class Cbow:
             aligned_zeros((2, size), np.int32),
             aligned_zeros((2, size // self._run_length, span), np.float32),
             np.zeros(len(model.inputs), np.float32),
-            _MOST_SUMMED_RATE,
+            _MOST_SUMMED_RATE / model.first_rate,
         )
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
@@ -107,7 +107,7 @@ class Cbow:
         return float(losses.sum()), trained
 
     def state(self) -> dict[str, Floats]:
-        weights = self._positions.weights
+        weights = self._positions.weights[:, : self._model.dim]
         return self._model.state() | ({"positions": weights} if len(weights) else {})
 
     def _runs(self, this_round: Round, slot: int) -> Ids:

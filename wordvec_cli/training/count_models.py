@@ -1,12 +1,11 @@
 """GloVe, PPMI-SVD and LSA, from a matrix of counts."""
 
 import hashlib
-from dataclasses import replace
 
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats
+from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import Vectors
@@ -14,6 +13,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, canonical_json
 from wordvec_cli.training import defaults
+from wordvec_cli.training.absent_cells import with_contrast
 from wordvec_cli.training.epochs import Watcher, check_finite, run_epochs
 from wordvec_cli.training.fitted import Fitted, check_emit
 from wordvec_cli.training.glove import Glove
@@ -39,8 +39,11 @@ def train_on_matrix(
     shape = f"{len(matrix.words):,} x {len(matrix.contexts):,}"
     progress.note(f"{settings.model}: a matrix of {shape}, with {len(matrix.cells):,} cells")
     watcher.on_size(4 * settings.dim * (len(matrix.words) + len(matrix.contexts)))
-    digest = hashlib.sha256(canonical_json(matrix.provenance) + matrix.cells.starts.tobytes())
-    step = Step(command="train", options=settings.recorded(), input_sha256=digest.hexdigest())
+    # Only a matrix that wv counted in one go is settled by its provenance.
+    digest = _digest(matrix, [step["command"] for step in matrix.provenance] != ["cooc"])
+    step = Step(command="train", options=settings.recorded(), input_sha256=digest)
+    if watcher.checkpoints:
+        watcher.checkpoints.version_1_input = _digest(matrix, with_cells=False)
     random = np.random.default_rng([settings.seed, 0])
     with tile_workers(threads) as workers:
         if settings.model == "glove":
@@ -48,9 +51,8 @@ def train_on_matrix(
         else:
             word_rows, context_rows = _factorize(matrix, settings, random, workers)
 
-    fitted = _without_unseen_words(
-        Fitted(matrix.words, word_rows, matrix.contexts, context_rows), matrix
-    )
+    fitted = Fitted(matrix.words, word_rows, matrix.contexts, context_rows)
+    fitted = fitted.only(_words_with_cells(matrix))
     return fitted.vectors(settings.emit, matrix.tokenizer, [*matrix.provenance, step])
 
 
@@ -64,6 +66,7 @@ def _glove(
 ) -> tuple[Floats, Floats]:
     assert settings.x_max is not None
     assert settings.dim is not None
+    matrix = with_contrast(matrix, settings.x_max, random)
     model = Glove(matrix, settings.dim, settings.x_max, random, workers)
     run_epochs(
         model, settings, step, _DIVERGED_LOSS_RATIO * (model.untrained_loss + 1), workers, watcher
@@ -93,14 +96,17 @@ def _factorize(
     return np.multiply(left, scales, out=left), np.multiply(right, scales, out=right)
 
 
-def _without_unseen_words(fitted: Fitted, matrix: Matrix) -> Fitted:
-    """A word of --vocab that never occurred would get a vector of pure noise."""
-    seen = np.flatnonzero((matrix.words.counts > 0) | (np.diff(matrix.cells.starts) > 0))
-    if len(seen) == len(matrix.words):
-        return fitted
-    progress.note(f"{len(matrix.words) - len(seen):,} words never occur, and get no vector")
-    words = matrix.words.take(seen)
-    fitted = replace(fitted, words=words, word_rows=fitted.word_rows[seen])
-    if matrix.contexts is matrix.words:
-        return replace(fitted, contexts=words, context_rows=fitted.context_rows[seen])
-    return fitted
+def _words_with_cells(matrix: Matrix) -> Longs:
+    has_cells = np.diff(matrix.cells.starts) > 0
+    if matrix.contexts is matrix.words and not has_cells.all():
+        for band in matrix.cells.bands():
+            has_cells[band.columns] = True
+    return np.flatnonzero(has_cells)
+
+
+def _digest(matrix: Matrix, with_cells: bool) -> str:
+    digest = hashlib.sha256(canonical_json(matrix.provenance) + matrix.cells.starts.tobytes())
+    for band in matrix.cells.bands() if with_cells else ():
+        digest.update(band.columns.data)
+        digest.update(band.values.data)
+    return digest.hexdigest()

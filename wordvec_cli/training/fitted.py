@@ -1,9 +1,10 @@
 """What every model leaves behind, and how it becomes vectors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from wordvec_cli.core.arrays import Floats
+from wordvec_cli import progress
+from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
@@ -22,6 +23,19 @@ class Fitted:
     word_rows: Floats
     contexts: Vocabulary
     context_rows: Floats
+
+    def only(self, trained: Longs) -> "Fitted":
+        """The other words still have their random start, which must not pass for a vector."""
+        if len(trained) == len(self.words):
+            return self
+        progress.note(
+            f"{len(self.words) - len(trained):,} words never occur with another, and get no vector"
+        )
+        words = self.words.take(trained)
+        fitted = replace(self, words=words, word_rows=self.word_rows[trained])
+        if self.contexts is self.words:
+            return replace(fitted, contexts=words, context_rows=self.context_rows[trained])
+        return fitted
 
     def vectors(
         self, emit: Emit | None, tokenizer: dict[str, Any] | None, steps: list[Step]

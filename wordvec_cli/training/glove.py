@@ -14,6 +14,13 @@ _WEIGHT_EXPONENT = 0.75
 _MOST_PARTS = 64
 
 
+def logs_and_weights(band: Band, x_max: float) -> tuple[Floats, Floats]:
+    """What each cell asks for and how much it counts."""
+    logs = np.log(np.maximum(band.values, np.finfo(float).tiny)).astype(np.float32)
+    weights = np.exp(np.minimum(0, _WEIGHT_EXPONENT * (logs - np.float32(np.log(x_max)))))
+    return logs, weights
+
+
 class Glove:
     unit = "cells"
     decays = False
@@ -57,8 +64,7 @@ class Glove:
 
         def place(number: int) -> float:
             band = matrix.cells.band(cuts[number])
-            logs = np.log(np.maximum(band.values, np.finfo(float).tiny)).astype(np.float32)
-            weights = np.exp(np.minimum(0, _WEIGHT_EXPONENT * (logs - np.float32(np.log(x_max)))))
+            logs, weights = logs_and_weights(band, x_max)
             kernels.place_cells(
                 blocks_of(band),
                 band.row_ids(),
@@ -107,11 +113,8 @@ class Glove:
 
     def state(self) -> dict[str, Floats]:
         sides = {"words": self.words, "contexts": self.contexts}
-        return {
-            f"{name}.{part}": rows
-            for name, side in sides.items()
-            for part, rows in side._asdict().items()
-        }
+        rows = {f"{name}.rows": side.rows[:, : self._dim] for name, side in sides.items()}
+        return rows | {f"{name}.extras": side.extras for name, side in sides.items()}
 
 
 def _new_side(size: int, dim: int, random: np.random.Generator) -> kernels.Side:

@@ -1,10 +1,12 @@
 """The matrices of a predictive model, laid out as the kernels want them."""
 
 import math
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Floats, Ids, aligned_zeros, check_memory
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros, check_memory
+from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.kernels import predict
 from wordvec_cli.kernels.noise import NoiseTables, build_tables
 from wordvec_cli.kernels.predict import Predictor
@@ -15,7 +17,6 @@ from wordvec_cli.training.settings import Settings
 
 _LOSSES = {"negative": predict.NEGATIVE_SAMPLING, "nce": predict.NCE, "softmax": predict.SOFTMAX}
 _REPEATS_IN_BATCH = 0.5
-_INITIALISED_AT_ONCE = 1 << 18
 
 
 def padded(dim: int) -> int:
@@ -37,11 +38,17 @@ def initial_rows(rows: int, dim: int, random: np.random.Generator) -> Floats:
     That is several times word2vec's, which lingers near the saddle point at zero.
     """
     matrix: Floats = aligned_zeros((rows, padded(dim)), np.float32)
-    step = max(1, _INITIALISED_AT_ONCE // dim)
-    for start in range(0, rows, step):
-        piece = matrix[start : start + step, :dim]
-        np.multiply(random.random(piece.shape, np.float32) - 0.5, 1 / math.sqrt(dim), out=piece)
+    for span, piece in _initial_pieces(rows, dim, random):
+        matrix[span, :dim] = piece
     return matrix
+
+
+def _initial_pieces(
+    rows: int, dim: int, random: np.random.Generator
+) -> Iterator[tuple[slice, Floats]]:
+    for span in row_tiles(rows, dim):
+        drawn = random.random((span.stop - span.start, dim), np.float32)
+        yield span, (drawn - np.float32(0.5)) * np.float32(1 / math.sqrt(dim))
 
 
 def deal(words: int, parts: int, random: np.random.Generator) -> Ids:
@@ -52,11 +59,13 @@ def deal(words: int, parts: int, random: np.random.Generator) -> Ids:
 class PredictiveModel:
     """Input rows for the words, output rows for their contexts, and the noise distribution."""
 
-    def __init__(self, corpus: Corpus, settings: Settings, random: np.random.Generator) -> None:
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
         assert settings.dim is not None
+        assert settings.lr is not None
         words, contexts = len(corpus.words), len(corpus.contexts)
         check_model_fits(words, contexts, settings.dim)
-        self.inputs = initial_rows(words, settings.dim, random)
+        self.dim, self.first_rate, self._seed = settings.dim, settings.lr, settings.seed
+        self.inputs = initial_rows(words, self.dim, self._starting_random())
         self.outputs: Floats = aligned_zeros((contexts, padded(settings.dim)), np.float32)
         self.loss = _LOSSES[settings.loss or "negative"]
         self.candidates = settings.negatives or contexts
@@ -69,7 +78,16 @@ class PredictiveModel:
         return self.loss == predict.SOFTMAX
 
     def state(self) -> dict[str, Floats]:
-        return {"inputs": self.inputs, "outputs": self.outputs}
+        return {"inputs": self.inputs[:, : self.dim], "outputs": self.outputs[:, : self.dim]}
+
+    def _starting_random(self) -> np.random.Generator:
+        return np.random.default_rng([self._seed, 0])
+
+    def moved(self, rows_of: Callable[[slice], Floats]) -> Longs:
+        """The words whose own rows, which `rows_of` gives, are no longer their random start."""
+        starts = _initial_pieces(len(self.inputs), self.dim, self._starting_random())
+        differ = [(rows_of(span)[:, : self.dim] != start).any(axis=1) for span, start in starts]
+        return np.flatnonzero(np.concatenate(differ))
 
     def untrained_loss(self) -> float:
         """The most that an example can expect to cost while every dot product is zero."""

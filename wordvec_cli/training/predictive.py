@@ -3,8 +3,6 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles
 from wordvec_cli.core.parameters import DEFAULT_MIN_COUNT
@@ -62,7 +60,7 @@ def train_predictive(
     step = Step(command="train", options=options, input_sha256=corpus.sha256)
 
     assert settings.dim is not None
-    model = PredictiveModel(corpus, settings, np.random.default_rng([settings.seed, 0]))
+    model = PredictiveModel(corpus, settings)
     watcher.on_size(4 * settings.dim * (len(corpus.words) + len(corpus.contexts)))
     warm = init and WarmStart(init, corpus, model, settings)
     lengths, composing = settings.ngram_lengths(), None
@@ -81,18 +79,21 @@ def train_predictive(
     worst_loss = DIVERGED_LOSS_RATIO * model.untrained_loss() * (10 if warm else 1)
     with Workers(threads) as workers:
         examples = run_epochs(schedule, settings, step, worst_loss, workers, watcher)
+    trained = model.moved(composing.own_rows if composing else model.inputs.__getitem__)
     if not examples:
         raise WvError(
             f"{corpus.name}: no two words were left on one line, so nothing was learnt; "
             "put each sentence or basket on a line, or lower --min-count"
         )
+    if not len(trained):
+        raise WvError(f"{corpus.name}: no vector moved; give more text, or raise --epochs or --lr")
+    inputs, outputs = model.inputs[:, : settings.dim], model.outputs[:, : settings.dim]
     if (positions := schedule.state().get("positions")) is not None:
         # So that w·c still says what occurs near a word.
-        model.outputs *= positions.sum(axis=0) / (len(positions) - 1)
+        outputs *= positions.sum(axis=0) / (len(positions) - 1)
     check_finite(settings, model.inputs, model.outputs)
 
-    inputs, outputs = model.inputs[:, : settings.dim], model.outputs[:, : settings.dim]
-    fitted = Fitted(corpus.words, inputs, corpus.contexts, outputs)
+    fitted = Fitted(corpus.words, inputs, corpus.contexts, outputs).only(trained)
     if warm:
         return warm.finish(warm.merged(fitted).vectors("word", source.tokenizer_settings, [step]))
     subwords = composing.subwords(settings.dim) if composing else None

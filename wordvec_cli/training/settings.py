@@ -37,6 +37,7 @@ _MODELS_THAT_TAKE = {
     "x_max": ("glove",),
     "singular_exponent": ("ppmi", "lsa"),
 }
+_NEUTRAL = {"subwords": "none", "word_weight": 1}
 
 _RANGES: dict[str, tuple[float, float]] = {
     "dim": (1, 100_000),
@@ -103,7 +104,7 @@ class Settings:
             raise UsageError("--pairs does not apply to --model cbow, which needs whole windows")
         if self.weighting and (self.weighting in _WINDOW_WEIGHTINGS) == (self.model == "lsa"):
             raise UsageError(
-                f"--weighting {self.weighting} does not apply to --model {self.model or 'skipgram'}"
+                f"--weighting {self.weighting} does not apply to --model {self.chosen_model}"
             )
         for name, reason in self._inapplicable().items():
             if getattr(self, name) is not None:
@@ -111,7 +112,7 @@ class Settings:
 
     def _inapplicable(self) -> dict[str, str]:
         """The options that mean nothing beside the others, each with the reason."""
-        model = self.model or ("cbow" if self.implies_cbow else "skipgram")
+        model = self.chosen_model
         reasons = {
             name: f"--model {model}"
             for name, models in _MODELS_THAT_TAKE.items()
@@ -129,8 +130,8 @@ class Settings:
         return reasons
 
     @property
-    def implies_cbow(self) -> bool:
-        return self.preset is not None or bool(self.position_weights)
+    def chosen_model(self) -> Model:
+        return self.model or ("skipgram" if self.pairs else "cbow")
 
     def ngram_lengths(self) -> tuple[int, int] | None:
         if self.subwords in (None, "none"):
@@ -171,5 +172,13 @@ class Settings:
 
     def recorded(self) -> dict[str, Any]:
         """The options as provenance holds them."""
-        given = asdict(self).items()
-        return {name: value for name, value in given if value is not None and value is not False}
+        return without_neutral(asdict(self))
+
+
+def without_neutral(options: dict[str, Any]) -> dict[str, Any]:
+    """An option at the value that switches it off must make the same file as no option."""
+    return {
+        name: value
+        for name, value in options.items()
+        if value is not None and value is not False and value != _NEUTRAL.get(name)
+    }

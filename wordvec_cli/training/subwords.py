@@ -44,14 +44,14 @@ class WithSubwords(Wrapper):
         self._composed, self._lengths = composed, lengths
         self._shares = frequencies / frequencies.sum()
         self._buckets = min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.spelling))
-        members, own_rows = self._group(words, word_weight)
+        members, self._own_rows = self._group(words, word_weight)
         check_memory(
             4 * (members.shape[1] + 3 * len(words)) * composed.shape[1],
             f"a model of {len(words):,} words with their n-grams",
             "lower --dim, raise --min-count or narrow --subwords",
         )
         self._rows: Floats = aligned_zeros((members.shape[1], composed.shape[1]), np.float32)
-        self._rows[own_rows] = composed
+        self._rows[self._own_rows] = composed
         self._holders = members.T.tocsr()
         self._holders.data[:] = 1
         members.data /= np.repeat(members.sum(axis=1), np.diff(members.indptr))
@@ -111,7 +111,11 @@ class WithSubwords(Wrapper):
         self._compose.multiply(self._rows, self._composed, workers)
 
     def state(self) -> dict[str, Floats]:
-        return self.inner.state() | {"ngrams": self._rows}
+        state = self.inner.state()
+        return state | {"ngrams": self._rows[:, : state["inputs"].shape[1]]}
+
+    def own_rows(self, words: slice) -> Floats:
+        return self._rows[self._own_rows[words]]
 
     def _damping(self, total_rate: float) -> Floats:
         """Words that share an n-gram each correct its error unaware of the others.

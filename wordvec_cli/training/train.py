@@ -1,6 +1,7 @@
 """Training any model on any input that suits it."""
 
 from dataclasses import replace
+from itertools import filterfalse
 
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -8,6 +9,7 @@ from wordvec_cli.counting.matrices import count_matrix
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import is_container, read_container
 from wordvec_cli.formats.cooc import matrix_from
+from wordvec_cli.formats.detection import MATRIX_MARKET
 from wordvec_cli.streams.inputs import open_ahead
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.training.count_models import train_on_matrix
@@ -26,6 +28,8 @@ def train(
 ) -> Vectors:
     """Train on the words of `vocabulary`, or on all that are frequent enough."""
     watcher = watcher or Watcher()
+    if watcher.checkpoints and any(map(watcher.checkpoints.is_own, source.files)):
+        source = replace(source, paths=list(filterfalse(watcher.checkpoints.is_own, source.files)))
     if source.id_column is not None and settings.model != "lsa":
         raise UsageError("--id-column labels documents, so it applies only to --model lsa")
     if init is not None and settings.model in COUNT_MODELS:
@@ -42,6 +46,11 @@ def train(
             matrix = matrix_from(container)
             _check_takes_matrix(source, settings, vocabulary, matrix.name)
             container.verify()
+        elif first.input.peek(len(MATRIX_MARKET)) == MATRIX_MARKET:
+            raise WvError(
+                f"{first.input.name} is a Matrix Market file, which names no words; "
+                "`wv convert --labels FILE` makes it a matrix that wv trains on"
+            )
         else:
             source = source.starting_with(first)
             if settings.model not in COUNT_MODELS:
@@ -56,7 +65,7 @@ def _check_takes_matrix(
 ) -> None:
     if settings.model not in COUNT_MODELS:
         raise WvError(
-            f"{name} is a matrix, but {settings.model or 'skipgram'} learns from text or pairs; "
+            f"{name} is a matrix, but {settings.chosen_model} learns from text or pairs; "
             "give it the text, or choose --model glove, ppmi or lsa"
         )
     if len(source.files) > 1:

@@ -33,7 +33,7 @@ def inherit(settings: Settings, source: TextSource, old: Vectors) -> tuple[Setti
     if old.tokenizer is not None and not settings.pairs:
         if source.spelling not in (None, Spelling(), own := Spelling(**old.tokenizer)):
             raise UsageError(f"{old.name} has its own tokeniser, so --init takes no other")
-        source = replace(source, spelling=own)
+        source = source.spelled_as(own)
     if old.senses is not None:
         progress.note(f"{old.name}: its senses stay only as rows, which `wv senses` cannot use")
     if settings.dim not in (None, old.dim):
@@ -94,7 +94,8 @@ class WarmStart:
         old = self._old
         rows = fitted.word_rows / np.float32(self._scale)
         if self._is_frozen:
-            rows[self._known] = old.rows(self._ids[self._known])
+            ids = old.words.find_all(fitted.words.encoded())
+            rows[ids >= 0] = old.rows(ids[ids >= 0])
         words, word_rows = _overlay(old.words, old.rows(), fitted.words, rows)
         trained = fitted.context_rows * np.float32(self._scale)
         if not self._has_contexts:

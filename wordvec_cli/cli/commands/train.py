@@ -1,7 +1,7 @@
 import json
 import os
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import asdict, replace
 from typing import Annotated
 
@@ -24,13 +24,7 @@ def train(
             help="Write here. [default: standard output; ./vectors.wv on a terminal]",
         ),
     ] = None,
-    model: Annotated[
-        Model | None,
-        Option(
-            help="[default: skipgram; cbow from 10M tokens, unless --loss, --window, "
-            "--negatives or --lr is given]"
-        ),
-    ] = None,
+    model: Annotated[Model | None, Option(help="[default: cbow; skipgram for --pairs]")] = None,
     preset: Annotated[
         Preset | None, Option(help="A measured set of options, which those you give override.")
     ] = None,
@@ -46,14 +40,14 @@ def train(
         ),
     ] = None,
     negatives: Annotated[
-        int | None, Option(metavar="N", help="Noise words an example. [default: 5; cbow 15]")
+        int | None, Option(metavar="N", help="Noise words an example. [default: 15; skipgram 5]")
     ] = None,
     epochs: Annotated[
         int | None, Option(metavar="N", help="Passes over the corpus. [default: by its size]")
     ] = None,
     lr: Annotated[
         float | None,
-        Option(metavar="RATE", help="The initial rate. [default: 0.03; cbow 0.04; glove 0.1]"),
+        Option(metavar="RATE", help="The initial rate. [default: 0.04; skipgram 0.03; glove 0.1]"),
     ] = None,
     min_count: Annotated[
         int | None, Option(metavar="N", help="Drop rarer words. [default: 5, or 1 with --vocab]")
@@ -102,7 +96,11 @@ def train(
         Weighting | None, Option(help="[default: harmonic for glove and ppmi; log-entropy for lsa]")
     ] = None,
     emit: Annotated[
-        Emit | None, Option(help="Which vectors answer queries. [default: word; sum for glove]")
+        Emit | None,
+        Option(
+            help="Which vectors answer queries. [default: word; sum for glove; blend for "
+            "--position-weights]"
+        ),
     ] = None,
     memory: options.Memory = None,
     vocab: options.Vocab = None,
@@ -186,10 +184,9 @@ def train(
     from wordvec_cli.training.epochs import Epoch, Watcher
     from wordvec_cli.training.train import train as train_vectors
 
-    check_distinct_outputs(
-        path, log, checkpoint, checkpoint and os.path.join(checkpoint, "checkpoint")
-    )
-    with ExitStack() as stack:
+    checkpoints = Checkpoints(checkpoint, checkpoint_every) if checkpoint else None
+    check_distinct_outputs(path, log, checkpoint, checkpoints.path if checkpoints else None)
+    with checkpoints or nullcontext(), ExitStack() as stack:
         destination = stack.enter_context(open_output(path, binary=True, sources=sources))
         if checkpoint:
             destination.reach_disk()
@@ -200,12 +197,12 @@ def train(
                 journal.write(json.dumps(asdict(epoch)))
 
         vocabulary = read_vocabulary(vocab) if vocab else None
-        checkpoints = Checkpoints(checkpoint, checkpoint_every) if checkpoint else None
         watcher = Watcher(record, destination.check_room, checkpoints)
         start = load_vectors(init, verify=True) if init else None
         write_wv(train_vectors(source, settings, vocabulary, threads, watcher, start), destination)
-    if checkpoints:
-        checkpoints.clear()
+        stack.close()
+        if checkpoints:
+            checkpoints.clear()
     if path != "-":
         progress.note(f"wrote {path}")
 
