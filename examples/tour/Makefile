@@ -26,8 +26,8 @@ one-hot: $(BUILD)/words.wv
 
 # Four sentences give 46 pairs, on which no softmax model's loss can fall below 1.26784.
 $(BUILD)/sentences.log: sentences.txt | $(BUILD)
-	wv train -q $< --loss softmax --window 1 --min-count 1 --dim 16 --epochs 500 --lr 0.1 \
-		--log $@ -o $(BUILD)/sentences.wv
+	wv train -q $< --model skipgram --loss softmax --window 1 --min-count 1 --dim 16 \
+		--epochs 500 --lr 0.1 --log $@ -o $(BUILD)/sentences.wv
 
 sentences: $(BUILD)/sentences.log
 	@wv pairs sentences.txt --window 1 | wc -l | paste <(echo pairs) -

@@ -39,7 +39,7 @@ def baseline(tmp_path_factory):
 @pytest.mark.parametrize(
     ("option", "value"),
     [
-        ("--model", "cbow"),
+        ("--model", "skipgram"),
         ("--loss", "nce"),
         ("--dim", 9),
         ("--window", "line"),

@@ -1,7 +1,15 @@
-import numpy as np
+"""The defaults give good vectors on awkward input, or say why they cannot."""
 
+import numpy as np
+import pytest
+
+from tests.support import topic_purity, topic_text
+from wordvec_cli import api
+from wordvec_cli.errors import WvError
 from wordvec_cli.training.defaults import for_corpus
 from wordvec_cli.training.settings import Settings
+
+LINES = topic_text(4, 12, 200).splitlines()
 
 
 def zipf(tokens, words=50_000):
@@ -9,16 +17,118 @@ def zipf(tokens, words=50_000):
     return (tokens * shares / shares.sum()).astype(np.int64)
 
 
-def test_a_larger_corpus_gets_cbow_and_fewer_epochs():
+def test_a_larger_corpus_gets_the_same_model_and_fewer_epochs():
     small, large = (for_corpus(Settings(), zipf(tokens)) for tokens in (2e6, 2e7))
-    assert (small.model, small.epochs, large.model, large.epochs) == ("skipgram", 24, "cbow", 11)
+    assert (small.model, small.epochs, large.model, large.epochs) == ("cbow", 24, "cbow", 11)
+    assert for_corpus(Settings(pairs=True), zipf(2e7)).model == "skipgram"
 
 
-def test_a_tuned_command_keeps_its_model_at_any_size():
-    for settings in (Settings(lr=0.025), Settings(window="line"), Settings(pairs=True)):
-        assert for_corpus(settings, zipf(2e7)).model == "skipgram"
+def test_position_weights_get_the_blend_unless_another_is_named():
+    assert for_corpus(Settings(position_weights=True), zipf(2e6)).emit == "blend"
+    assert for_corpus(Settings(position_weights=True, emit="word"), zipf(2e6)).emit == "word"
 
 
 def test_a_small_vocabulary_is_thinned_less():
-    samples = [for_corpus(Settings(), zipf(2e7, words)).sample for words in (500_000, 500, 3)]
+    samples = [for_corpus(Settings(), zipf(2e7, words)).sample for words in (500_000, 200, 3)]
     assert samples == [1e-4, 1e-3, 0]
+
+
+@pytest.mark.parametrize("fillers", [[4e7], [5e6] * 8, [1e9]])
+def test_padding_does_not_turn_the_thinning_off(fillers):
+    assert 0 < for_corpus(Settings(), np.append(fillers, zipf(2e7))).sample <= 3e-4
+
+
+@pytest.mark.parametrize(
+    ("given", "typed"),
+    [
+        ({}, dict(subwords="none", position_weights=False, freeze=False)),
+        (dict(model="skipgram", subwords="3-6"), dict(word_weight=1.0)),
+        (dict(preset="best"), {}),
+        (dict(model="glove"), dict(window=10, weighting="harmonic", min_count=5, memory=1 << 30)),
+        (dict(model="lsa"), dict(min_count=5)),
+    ],
+    ids=str,
+)
+def test_typing_the_defaults_changes_no_byte(tmp_path, given, typed):
+    plain = api.train(LINES, Settings(dim=4, **given))
+    api.save(plain, tmp_path / "plain.wv")
+    for name, value in (plain.provenance[-1]["options"] | typed).items():
+        api.save(
+            api.train(LINES, Settings(**{"dim": 4, name: value} | given)), tmp_path / "typed.wv"
+        )
+        assert (tmp_path / "typed.wv").read_bytes() == (tmp_path / "plain.wv").read_bytes(), name
+
+
+def baskets(count, size, burst=1):
+    """Half of a basket's items are of its own topic. Each comes `burst` times in a row."""
+    random, shape = np.random.default_rng(0), (count, size // burst)
+    own, any_topic = random.integers(10, size=(count, 1)), random.integers(10, size=shape)
+    topics = np.where(random.random(shape) < 0.5 + 0.3 * (burst > 1), own, any_topic)
+    items = np.char.add(np.char.mod("t%dw", topics), random.integers(100, size=shape).astype(str))
+    return np.repeat(items, burst, axis=1).tolist()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        dict(window="line"),
+        dict(window=50),
+        dict(window="line", preset="fast"),
+        dict(window="line", preset="best"),
+        dict(window="line", subwords="3-6"),
+    ],
+    ids=str,
+)
+def test_baskets_of_100_items(options):
+    vectors = api.train(baskets(1500, 100), Settings(dim=32, **options))
+    assert topic_purity(vectors) > 0.95
+    assert vectors.norms.max() < 15
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, dict(model="skipgram"), dict(preset="best"), dict(model="glove", epochs=25)],
+    ids=str,
+)
+def test_items_that_come_in_bursts(options):
+    vectors = api.train(baskets(5000, 100, burst=10), Settings(**dict(dim=16, epochs=3) | options))
+    assert topic_purity(vectors) > 0.9
+
+
+@pytest.mark.parametrize("model", ["cbow", "skipgram", "glove"])
+def test_padding_that_is_two_thirds_of_the_text(model):
+    lines = [" ".join(f"{item} <pad> <pad>" for item in line) for line in baskets(3000, 20)]
+    assert topic_purity(api.train(lines, Settings(model, dim=16, epochs=10))) > 0.9
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, dict(model="skipgram"), dict(preset="best"), dict(model="glove"), dict(model="ppmi")],
+    ids=str,
+)
+def test_a_word_that_is_always_alone_gets_no_vector(options):
+    lines = [text for line in LINES for text in (line, "hermit")]
+    vectors = api.train(lines, Settings(dim=8, **options))
+    assert sorted(vectors.words) == sorted(set(" ".join(LINES).split()))
+    assert len(vectors.context_matrix) == len(vectors.words)
+    assert topic_purity(vectors) > 0.9
+
+
+def test_a_new_word_that_is_always_alone_is_not_added():
+    old = api.train(LINES, Settings(dim=8))
+    new = api.train(["t0w1 fresh", "hermit", "t1w1"] * 9, Settings(freeze=True), init=old)
+    assert list(new.words) == [*old.words, "fresh"]
+    assert np.array_equal(new.matrix[:-1], old.matrix)
+
+
+@pytest.mark.parametrize(("draws", "count"), [(15, ""), (15, " 300"), (60, "")])
+def test_glove_learns_from_counts_that_are_nearly_all_equal(draws, count):
+    drawn = np.random.default_rng(0).integers(60, size=(6, 40, draws))
+    pairs = [f"t{t}w{w} c{t}x{drawn[t, w, n]}{count}" for t, w, n in np.ndindex(drawn.shape)]
+    assert topic_purity(api.train(pairs, Settings("glove", dim=16, pairs=True))) > 0.9
+
+
+def test_a_matrix_market_file_is_not_taken_for_text(write):
+    path = write("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 7\n")
+    with pytest.raises(WvError, match="Matrix Market file, which names no words"):
+        api.train(path, Settings("glove", min_count=1))

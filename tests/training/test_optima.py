@@ -15,7 +15,9 @@ WORDS, NEGATIVES = 200, 5
 
 def test_softmax_approaches_the_entropy_of_the_four_sentences_from_above(write):
     floor, epochs = 1.26784, []
-    settings = Settings(loss="softmax", window=1, min_count=1, dim=16, epochs=1500, lr=0.1)
+    settings = Settings(
+        "skipgram", loss="softmax", window=1, min_count=1, dim=16, epochs=1500, lr=0.1
+    )
     vectors = train(TextSource([write(FOUR_SENTENCES)]), settings, watcher=Watcher(epochs.append))
     assert len(vectors.words) == 16
     assert {epoch.examples for epoch in epochs} == {46}

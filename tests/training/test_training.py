@@ -13,6 +13,11 @@ from wordvec_cli.training.train import train
 MODELS = ["skipgram", "cbow"]
 
 
+def in_bursts(path):
+    lines = np.loadtxt(path, str)
+    return np.sum((lines[:, :-2] == lines[:, 1:-1]) & (lines[:, 1:-1] == lines[:, 2:]))
+
+
 def run(path, threads=None, **options):
     epochs = []
     return train(
@@ -37,9 +42,12 @@ def test_every_model_and_loss_learns_the_same_on_any_threads(topics, model, loss
 @pytest.mark.parametrize("negatives", [1, 7])
 def test_the_reported_loss_is_the_mean_per_example(topics, model, negatives):
     _, (epoch,) = run(
-        topics, model=model, negatives=negatives, epochs=1, lr=1e-9, window=1, sample=0
+        topics, model=model, negatives=negatives, epochs=1, lr=1e-4, window=1, sample=0
     )
-    assert epoch.examples == 20_000 * (22 if model == "skipgram" else 12)
+    # CBOW has no example where a window holds nothing but a burst of one word.
+    assert epoch.examples == (
+        20_000 * 22 if model == "skipgram" else 20_000 * 12 - in_bursts(topics)
+    )
     assert epoch.loss == pytest.approx((1 + negatives) * math.log(2), rel=0.02)
 
 

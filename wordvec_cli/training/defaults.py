@@ -9,10 +9,9 @@ from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.parameters import DEFAULT_WINDOW
 from wordvec_cli.counting.windows import keep_chances
-from wordvec_cli.training.settings import Model, Settings
+from wordvec_cli.training.settings import Settings
 
 _DIM = 128
-_FEWEST_TOKENS_FOR_CBOW = 10_000_000
 _SAMPLES = (1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
 _LEAST_KEPT_SHARE = 0.45
 _MOST_COUNTED_SHARE = 0.02
@@ -27,13 +26,14 @@ _GLOVE_STEPS = 500_000_000
 
 def for_corpus(settings: Settings, counts: Longs, is_warm: bool = False) -> Settings:
     tokens = int(counts.sum())
-    settings = settings.with_defaults(model=_model(settings, tokens))
+    settings = settings.with_defaults(model=settings.chosen_model)
     if settings.preset is not None:
         settings = settings.with_defaults(**_preset(settings, counts))
     return settings.with_defaults(
         dim=_DIM,
         loss="negative",
-        emit="word",
+        # Position weights leave the dimensions uneven, which the blend evens out.
+        emit="blend" if settings.position_weights else "word",
         window=DEFAULT_WINDOW,
         negatives=15 if settings.model == "cbow" else 5,
         noise_exponent=0.75,
@@ -74,19 +74,6 @@ def _preset(settings: Settings, counts: Longs) -> dict[str, Any]:
         "sample": _sample(counts) / 2,
         "emit": "blend",
     }
-
-
-def _model(settings: Settings, tokens: int) -> Model:
-    """CBOW does better in the same time, given enough text.
-
-    Some options suit one model only, so a command that tunes them must not change its model as
-    its corpus grows.
-    """
-    if settings.implies_cbow:
-        return "cbow"
-    tuned = settings.loss, settings.window, settings.negatives, settings.lr
-    is_free = not settings.pairs and all(value is None for value in tuned)
-    return "cbow" if is_free and tokens >= _FEWEST_TOKENS_FOR_CBOW else "skipgram"
 
 
 def _epochs(tokens: int) -> int:
