@@ -10,7 +10,7 @@ def royals(wv):
 
 
 @pytest.mark.parametrize(
-    "question", ["king man woman", "man:king::woman", "man : king :: woman : ?"]
+    "question", ["king man woman", "king - man + woman", "man : king :: woman : ?"]
 )
 def test_analogy(wv, question):
     assert wv("analogy", *question.split(), "-k", 1).text == "queen\t1.000000\n"

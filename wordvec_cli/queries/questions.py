@@ -8,6 +8,16 @@ from wordvec_cli.errors import UsageError, quoted
 
 Method = Literal["add", "mul"]
 _TEXTBOOK = re.compile(r"([^:]+):([^:]+)::([^:]+)(?::\s*\??)?")
+_MINUS = "[-\N{MINUS SIGN}\N{EN DASH}]"
+# A sign follows a space, so that a word may hold a hyphen. Only a lone word is cut without one.
+_SUMS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<a>.+?) +{_MINUS} *(?P<b>.+?) +\+ *(?P<c>.+)",
+        rf"(?P<a>.+?) +\+ *(?P<c>.+?) +{_MINUS} *(?P<b>.+)",
+        rf"(?P<a>\w+){_MINUS}(?P<b>\w+)\+(?P<c>\w+)",
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -36,21 +46,34 @@ def split_words(line: str, count: int) -> list[str]:
     raise UsageError(f"expected {count} words, not {quoted(line)}")
 
 
+def _written_out(text: str) -> Question | None:
+    """`A - B + C`, `A + C - B`, or the textbook's `B:A::C`."""
+    if match := _TEXTBOOK.fullmatch(text):
+        b, a, c = (word.strip() for word in match.groups())
+        return Question((a, c), (b,))
+    for pattern in _SUMS:
+        if match := pattern.fullmatch(text):
+            return Question((match["a"], match["c"]), (match["b"],))
+    return None
+
+
 def analogy_question(words: list[str]) -> Question:
-    """`A B C` asks for A - B + C, and so does the textbook's `B:A::C`."""
+    """`A B C` asks for A - B + C, which may also be written out."""
     if len(words) == 3 and not any(word.endswith("::") for word in words):
         a, b, c = words
-    elif match := _TEXTBOOK.fullmatch(" ".join(words)):
-        b, a, c = (word.strip() for word in match.groups())
-    else:
-        raise UsageError(
-            "an analogy is three words, as in `king man woman`, or `man:king::woman`; "
-            f"not {quoted(' '.join(words))}"
-        )
-    return Question((a, c), (b,))
+        return Question((a, c), (b,))
+    if question := _written_out(" ".join(words).strip()):
+        return question
+    raise UsageError(
+        "an analogy is `king man woman`, `king - man + woman` or `man:king::woman`; "
+        f"not {quoted(' '.join(words))}"
+    )
 
 
 def analogy_line(line: str) -> Question:
-    return analogy_question(
-        [line.strip()] if _TEXTBOOK.fullmatch(line.strip()) else split_words(line, 3)
-    )
+    text = line.strip()
+    # Three words are A B C even if they look signed, as a suffix or a number may.
+    may_be_written_out = _TEXTBOOK.fullmatch(text) or len(text.split()) != 3
+    if may_be_written_out and (question := _written_out(text)):
+        return question
+    return analogy_question(split_words(line, 3))

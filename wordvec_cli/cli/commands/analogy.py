@@ -9,7 +9,10 @@ from wordvec_cli.queries.questions import Method, analogy_line, analogy_question
 def analogy(
     words: Annotated[
         list[str] | None,
-        Argument(metavar="[A B C]", help="Or B:A::C. [default: one a line from standard input]"),
+        Argument(
+            metavar="[A B C]",
+            help="Or A - B + C, or B:A::C. [default: one a line from standard input]",
+        ),
     ] = None,
     vectors: options.VectorsPath = None,
     k: options.Answers = 5,
@@ -23,7 +26,7 @@ def analogy(
 ) -> None:
     """Find the words nearest A - B + C.
 
-    `wv analogy king man woman` and `wv analogy man:king::woman` both ask for queen.
+    `wv analogy king man woman` and `wv analogy king - man + woman` both ask for queen.
     """
     question = analogy_question(words) if words else None
     asking.show_nearest(
