@@ -11,7 +11,7 @@ from safetensors import safe_open
 from tests.support import FIXTURES, ROYALS, make_vectors, save
 from wordvec_cli.conversion.describe import describe
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.container import write_container
+from wordvec_cli.formats.container import VERSIONS, write_container
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.queries.answers import answer, resolve
@@ -95,3 +95,10 @@ def test_version_1_opens_whole():
     assert vectors.norms.tolist() == [5, 1]
     assert (vectors.space, vectors.tokenizer) == ("0123456789abcdef", {"keep_case": True})
     assert vectors.provenance[0]["options"] == {"dim": 2}
+
+
+@pytest.mark.parametrize("name", ["vectors-1.wv", "matrix-1.cooc", "map-1.map", "checkpoint-1"])
+def test_info_gives_the_files_own_version(monkeypatch, name):
+    for kind in VERSIONS:
+        monkeypatch.setitem(VERSIONS, kind, 9)
+    assert describe(FIXTURES / name, Labels())["version"] == 1

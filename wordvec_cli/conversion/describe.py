@@ -7,12 +7,12 @@ from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.container import VERSIONS, Container, kind_of, read_container
+from wordvec_cli.formats.container import Container, kind_of, read_container, version_of
 from wordvec_cli.formats.files import Found, open_known
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.text_layout import first_lines
 from wordvec_cli.formats.vocab import read_vocabulary
-from wordvec_cli.formats.wv import format_version, tokenizer_parts
+from wordvec_cli.formats.wv import tokenizer_parts
 from wordvec_cli.streams.inputs import OpenedPath, PathLike
 
 _FORMAT_NAMES = {
@@ -31,15 +31,15 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
             return _vocabulary_facts(found, path)
         if found.format == "container" and kind_of(found.source) == "checkpoint":
             return _checkpoint_facts(read_container(found.source), verify)
+        is_own = found.format == "container"
+        version = version_of(found.source) if is_own else None
         content = read_content(found, path, labels, verify)
     if isinstance(content, Map):
-        return _map_facts(content, verify)
-    is_own = found.format == "container"
-    kind = "vectors" if isinstance(content, Vectors) else "matrix"
+        return _map_facts(content, version, verify)
     facts = {
-        "kind": kind,
+        "kind": "vectors" if isinstance(content, Vectors) else "matrix",
         "format": _FORMAT_NAMES.get(found.format, found.format),
-        "version": format_version(content.tokenizer) if is_own else None,
+        "version": version,
         "words": len(content.words),
         **(
             _vector_facts(content)
@@ -77,12 +77,12 @@ def _matrix_facts(matrix: Matrix, verify: bool) -> dict[str, Any]:
     }
 
 
-def _map_facts(mapping: Map, verify: bool) -> dict[str, Any]:
+def _map_facts(mapping: Map, version: int | None, verify: bool) -> dict[str, Any]:
     target = mapping.target
     facts = {
         "kind": "map",
         "format": "wv",
-        "version": VERSIONS["map"],
+        "version": version,
         "source_dim": mapping.source.dim,
         "source_space": mapping.source.space,
         "target_dim": target and target.dim,
@@ -102,7 +102,7 @@ def _checkpoint_facts(container: Container, verify: bool) -> dict[str, Any]:
     return {
         "kind": "checkpoint",
         "format": "wv",
-        "version": VERSIONS["checkpoint"],
+        "version": container.metadata["version"],
         "epoch": len(container.entry("losses", list)),
         **({"verified": True} if verify else {}),
         "provenance": container.provenance(),

@@ -172,6 +172,11 @@ def kind_of(source: Input) -> str:
     return _read_header(source)[1]["kind"]
 
 
+def version_of(source: Input) -> int:
+    """Without consuming anything."""
+    return int(_read_header(source)[1]["version"])
+
+
 def _read_header(source: Input) -> tuple[int, dict[str, Any], "_Layout"]:
     start = _LENGTH_BYTES + int.from_bytes(source.peek(_LENGTH_BYTES), "little")
     if start > _LONGEST_HEADER:
