@@ -1,5 +1,9 @@
+import logging
+import os
 import shutil
 import struct
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -156,3 +160,29 @@ def test_the_page_works_offline_in_a_browser(tmp_path):
         assert page.inner_text("#legend").endswith("<i>.wv")
         assert not page.evaluate("window.broken || document.querySelector('b, i')")
     assert not problems
+
+
+def test_drawing_neither_uses_nor_changes_the_callers_matplotlib():
+    import matplotlib
+
+    files, job, logger = [make_vectors(ROYALS)], Drawing("svg"), logging.getLogger("matplotlib")
+    plain = plot(files, job)
+    with matplotlib.rc_context({"figure.facecolor": "red", "svg.fonttype": "path"}):
+        before = matplotlib.rcParams.copy()
+        assert plot(files, job) == plain
+        assert dict.items(matplotlib.rcParams) == dict.items(before)
+    assert logger.level == logging.NOTSET
+
+
+@pytest.mark.parametrize(("backend", "kept"), [("pdf", "pdf"), ("absent", "None")])
+def test_any_mplbackend_is_left_for_the_caller(backend, kept):
+    program = """
+import os
+from wordvec_cli.plotting.isolation import default_matplotlib
+with default_matplotlib():
+    import matplotlib
+print(os.environ["MPLBACKEND"], matplotlib.get_backend(auto_select=False))
+"""
+    environment = os.environ | {"MPLBACKEND": backend}
+    shown = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert shown.split() == [backend, kept]

@@ -1,7 +1,6 @@
 """A scene as SVG or PNG, for print."""
 
 import io
-import logging
 import warnings
 from collections.abc import Iterator
 
@@ -30,7 +29,7 @@ _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "wv"
 
 
 def render_figure(scene: Scene, to: Picture) -> bytes:
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    """This changes matplotlib's settings, so it belongs inside `default_matplotlib`."""
     words = list(map(printable, scene.words[:_MOST_LABELS_TRIED]))
     names = list(map(printable, scene.file_names)) if scene.color == "file" else []
     families, missing = fonts_for([*words, *names])
@@ -46,7 +45,6 @@ def render_figure(scene: Scene, to: Picture) -> bytes:
         progress.note(message)
         words = [word if to == "svg" or not missing & set(word) else "" for word in words]
 
-    matplotlib.rcdefaults()
     matplotlib.rcParams.update(_STYLE | {"font.family": [*families, "sans-serif"]})
     picture = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # About the glyphs that were just reported.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.extras import need_extra
+from wordvec_cli.plotting.isolation import default_matplotlib
 from wordvec_cli.plotting.page import render_page
 from wordvec_cli.plotting.scene import compose_scene
 from wordvec_cli.plotting.settings import Drawing
@@ -13,6 +14,8 @@ def plot(files: Sequence[Vectors], job: Drawing, threads: int | None = None) -> 
     if job.to == "html":
         return render_page(compose_scene(files, job, threads))
     need_extra("plot", f"drawing {job.to.upper()}")
-    from wordvec_cli.plotting.figure import render_figure
+    scene = compose_scene(files, job, threads)
+    with default_matplotlib():
+        from wordvec_cli.plotting.figure import render_figure
 
-    return render_figure(compose_scene(files, job, threads), job.to)
+        return render_figure(scene, job.to)
