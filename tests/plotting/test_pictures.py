@@ -186,3 +186,9 @@ print(os.environ["MPLBACKEND"], matplotlib.get_backend(auto_select=False))
     environment = os.environ | {"MPLBACKEND": backend}
     shown = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert shown.split() == [backend, kept]
+
+
+def test_characters_that_xml_forbids_are_spelled_out():
+    vectors = make_vectors({"a\ufffe": [0, 0], "b\uffff": [1, 1], "c\x00": [2, 0]})
+    texts = ElementTree.fromstring(plot([vectors], Drawing("svg"))).itertext()
+    assert {"a\\ufffe", "b\\uffff", "c\\x00"} <= set(texts)

@@ -25,13 +25,14 @@ _DOTS_PER_INCH = 200
 _SHAFT_POINTS, _MOST_AVOIDED_ARROWS = 40, 100
 _MOST_LABELS_TRIED = 3000
 _MOST_UNWRITABLE_SHARE = 0.02
+_NOT_IN_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "wv"}
 
 
 def render_figure(scene: Scene, to: Picture) -> bytes:
     """This changes matplotlib's settings, so it belongs inside `default_matplotlib`."""
-    words = list(map(printable, scene.words[:_MOST_LABELS_TRIED]))
-    names = list(map(printable, scene.file_names)) if scene.color == "file" else []
+    words = list(map(_label, scene.words[:_MOST_LABELS_TRIED]))
+    names = list(map(_label, scene.file_names)) if scene.color == "file" else []
     families, missing = fonts_for([*words, *names])
     unwritable = [word for word in words if missing & set(word)]
     if unwritable:
@@ -53,6 +54,10 @@ def render_figure(scene: Scene, to: Picture) -> bytes:
             picture, format=to, dpi=_DOTS_PER_INCH, metadata=metadata
         )
     return picture.getvalue()
+
+
+def _label(text: str) -> str:
+    return printable(text).translate(_NOT_IN_XML)
 
 
 def _draw(scene: Scene, words: list[str], legend: list[str]) -> Figure:
