@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support import save, topic_text, two_languages
+from tests.support import random_vectors, save, topic_text, two_languages
 from wordvec_cli import api
 from wordvec_cli.core import tiles
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -162,3 +162,21 @@ def test_vectors_that_are_all_the_same_are_refused(method):
 def test_one_dimension_can_be_read_back_from_text(tmp_path):
     line = reduce(VECTORS, Reduction(dim=1))[0]
     assert np.array_equal(api.load(save(line, tmp_path / "line", "glove")).matrix, line.matrix)
+
+
+def test_pca_of_few_wide_vectors_is_exact_and_needs_no_square_matrix():
+    # The covariance of this many dimensions would take 80 GB.
+    vectors = random_vectors(12, 100_000)
+    vectors.matrix[3] = 0
+    reduced, mapping = reduce(vectors, Reduction(dim=4), threads=128)
+    rows = np.delete(vectors.matrix, 3, axis=0).astype(float)
+    left, values, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
+    found = np.delete(reduced.matrix, 3, axis=0)
+    assert np.allclose(np.abs(found), np.abs(left * values)[:, :4], atol=0.01)
+    share = np.sum(values[:4] ** 2) / np.sum(values**2)
+    assert mapping.quality["variance"] == pytest.approx(share, abs=1e-5)
+
+
+def test_more_directions_than_vectors_are_still_orthonormal():
+    matrix = reduce(random_vectors(5, 20), Reduction(remove_top=1))[1].source.layers[0].matrix
+    assert np.allclose(matrix.T @ matrix, np.eye(19), atol=1e-5)

@@ -34,7 +34,8 @@ def autoencoder(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Tra
     if job.dim > min(vectors.dim, hidden):
         raise UsageError(f"--dim cannot exceed the input's {vectors.dim} dimensions, or --hidden")
     check_memory(200 * hidden * vectors.dim, "this autoencoder", "lower --hidden")
-    components, random = principal_components(vectors, workers), np.random.default_rng(job.seed)
+    components = principal_components(vectors, job.dim, workers)
+    random = np.random.default_rng(job.seed)
     mean, scale = components.mean.astype(np.float32), math.sqrt(components.variances.mean())
     network = _start(components, job, hidden, random)
     known = np.flatnonzero(vectors.norms)

@@ -24,15 +24,51 @@ class Components(NamedTuple):
     variances: Doubles
     """Falling."""
     directions: Doubles
-    """A column for each variance."""
+    """A column for each variance that is not zero, and at least as many as were wanted."""
 
 
-def principal_components(vectors: Vectors, workers: Workers) -> Components:
+def principal_components(vectors: Vectors, wanted: int, workers: Workers) -> Components:
     """Rows of zeros stand for no vector, and do not count."""
-    dim, norms = vectors.dim, vectors.norms
-    check_memory((40 + 200 * workers.count) * dim * dim, f"PCA of {dim:,} dimensions", "use fewer")
-    if (total := np.count_nonzero(norms)) < 2:
+    if (total := np.count_nonzero(vectors.norms)) < 2:
         raise WvError(f"{vectors.name}: reducing takes two vectors or more")
+    mean, squares, directions = (
+        _of_few_rows(vectors, wanted) if total < vectors.dim else _of_many_rows(vectors, workers)
+    )
+    if squares[0] <= 0:
+        raise WvError(f"{vectors.name}: all its vectors are the same")
+    # A direction's sign is free, so it is fixed by its largest number.
+    largest = np.abs(directions).argmax(axis=0)
+    directions *= np.sign(directions[largest, np.arange(len(largest))])
+    variances = np.pad(np.maximum(squares, 0), (0, vectors.dim - len(squares))) / (total - 1)
+    return Components(mean, variances, directions)
+
+
+def _of_few_rows(vectors: Vectors, wanted: int) -> tuple[Doubles, Doubles, Doubles]:
+    """Fewer rows than dimensions span a smaller space, in which the problem is solved."""
+    ids = np.flatnonzero(vectors.norms)
+    count, is_complete = len(ids), wanted > len(ids)
+    check_memory(
+        64 * vectors.dim * (vectors.dim if is_complete else count),
+        f"PCA of {count:,} vectors of {vectors.dim:,} dimensions",
+        "lower --dim, or choose some with --top",
+    )
+    rows = vectors.rows(ids).astype(float)
+    mean = rows.mean(axis=0)
+    basis, places = np.linalg.qr((rows - mean).T, "complete" if is_complete else "reduced")
+    squares, turn = np.linalg.eigh(places[:count] @ places[:count].T)
+    basis[:, :count] = basis[:, :count] @ turn[:, ::-1]
+    return mean, squares[::-1], basis
+
+
+def _of_many_rows(vectors: Vectors, workers: Workers) -> tuple[Doubles, Doubles, Doubles]:
+    dim, norms = vectors.dim, vectors.norms
+    spans = row_tiles(len(norms), dim, fewest_rows=_ROWS_PER_DIMENSION * dim)
+    busy = min(workers.count, len(spans))
+    check_memory(
+        (40 + 200 * busy) * dim * dim,
+        f"PCA of {dim:,} dimensions",
+        "lower --threads" if busy > 1 else "use fewer",
+    )
 
     def moments(span: slice) -> tuple[int, Doubles, Doubles]:
         rows = vectors.rows(span, checked=False)
@@ -45,7 +81,6 @@ def principal_components(vectors: Vectors, workers: Workers) -> Components:
         forget_pages(vectors.matrix[span])
         return len(rows), centre.astype(float), square
 
-    spans = row_tiles(len(norms), dim, fewest_rows=_ROWS_PER_DIMENSION * dim)
     count, mean, scatter = 0, np.zeros(dim), np.zeros((dim, dim))
     gaps = []
     for size, centre, square in progress.counted(
@@ -59,12 +94,8 @@ def principal_components(vectors: Vectors, workers: Workers) -> Components:
     scatter += np.transpose(gaps) @ np.array(gaps)
     if not np.isfinite(scatter).all():
         raise vectors.not_finite()
-    variances, directions = np.linalg.eigh(scatter / (total - 1))
-    if variances[-1] <= 0:
-        raise WvError(f"{vectors.name}: all its vectors are the same")
-    # A direction's sign is free, so it is fixed by its largest number.
-    directions *= np.sign(directions[np.abs(directions).argmax(axis=0), np.arange(dim)])
-    return Components(mean, np.maximum(variances[::-1], 0), directions[:, ::-1])
+    squares, directions = np.linalg.eigh(scatter)
+    return mean, squares[::-1], directions[:, ::-1]
 
 
 def pca(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Transform, float]:
@@ -72,8 +103,8 @@ def pca(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Transform, 
     first = job.remove_top or 0
     if first + (job.dim or 1) > vectors.dim:
         raise UsageError(f"{vectors.name} has only {vectors.dim} dimensions to keep or remove")
-    mean, variances, directions = principal_components(vectors, workers)
-    end = first + job.dim if job.dim else vectors.dim
+    end = first + job.dim if job.dim else first + 1 if job.variance else vectors.dim
+    mean, variances, directions = principal_components(vectors, end, workers)
     if job.variance:
         sums = np.cumsum(variances[first:])
         end = first + 1 + int(np.searchsorted(sums, job.variance * sums[-1]))
