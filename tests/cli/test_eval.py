@@ -67,3 +67,15 @@ def test_score_column_and_encoding(wv, write):
 
 def test_prose_is_no_test_set(wv, write):
     assert "no test set" in wv.error("eval", "v.wv", write("Dear reader, this is a letter.\n"))
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("eval v.wv sets/s.csv --min-score 0.41", 1),
+        ("eval v.wv sets/s.csv --min-score 0.39 --json", 0),
+        ("neighbors -e v.wv <<< $'king\\ndragon'", 1),
+    ],
+)
+def test_a_closed_pipe_does_not_change_the_verdict(wv, command, status):
+    wv.shell(f"mkfifo pipe; exec 3<> pipe 4> pipe 3<&-; wv {command} >&4", status=status)

@@ -3,12 +3,18 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
+from wordvec_cli.errors import ReaderLeft
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.streams.terminal import printable
 
 Cell = str | int | float | None
 _TSV_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def is_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
 
 
 def show_json(value: object) -> None:
@@ -17,7 +23,7 @@ def show_json(value: object) -> None:
 
 
 def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    if sys.stdout.isatty():
+    if is_terminal():
         _draw(title, headings, list(rows))
     else:
         lines = ("\t".join([_plain(cell) for cell in row]) + "\n" for row in rows)
@@ -25,7 +31,8 @@ def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell
 
 
 def _emit(data: bytes) -> None:
-    with open_output(None) as output:
+    # A reader may leave, but the command must still reach its verdict, such as --min-score's.
+    with suppress(ReaderLeft), open_output(None) as output:
         output.write(data)
 
 

@@ -1,4 +1,3 @@
-import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -46,6 +45,6 @@ def stability(
     if as_json:
         render.show_json([{"word": word, "score": share} for word, share in rows])
         return
-    if sys.stdout.isatty():
+    if render.is_terminal():
         rows = sorted(rows, key=lambda row: row[1])[: None if words else _ROWS_ON_TERMINAL]
     render.show_table("The least stable words", ("word", "score"), rows)
