@@ -4,9 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import ROYALS, make_vectors, random_vectors
+from wordvec_cli import api
+from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
+from wordvec_cli.evaluation.bilingual import evaluate_translation
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, SimilaritySet
@@ -88,3 +91,18 @@ def test_baskets_hide_their_last_item():
 def test_a_set_with_nothing_covered_is_an_error():
     with pytest.raises(WvError, match="cover 0 of its 1 items"):
         evaluate(make_vectors(ROYALS), [analogies("s man king woman queen")], Rules(top=3))
+
+
+def test_a_row_of_zeros_is_an_absent_word(write):
+    # It must not hide a variant that has a vector, either.
+    vectors = make_vectors({"KING": [0, 0, 0, 0]} | ROYALS)
+    pairs = [("king", "prince", 9.0), ("king", "apple", 1.0), ("king", "nothing", 5.0)]
+    questions = "s man king woman queen", "s man king nothing queen", "s man king woman nothing"
+    scores = evaluate(vectors, [SimilaritySet("set", pairs), analogies(*questions)], Rules())
+    dictionary = write("king prince\nman nothing\nnothing man\n")
+    scores += evaluate_translation(Translator(None, vectors, vectors, "nn"), [dictionary], Rules())
+    assert [(one.score, one.covered) for one in scores] == [(pytest.approx(1), 2), (1, 1), (1, 1)]
+    with pytest.raises(WvError, match="'nothing' has no vector"):
+        api.analogy(vectors, "king", "nothing", "woman")
+    with pytest.raises(WvError, match="'nothing' has no vector"):
+        api.translate(None, vectors, vectors, "nothing")

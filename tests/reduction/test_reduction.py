@@ -180,3 +180,12 @@ def test_pca_of_few_wide_vectors_is_exact_and_needs_no_square_matrix():
 def test_more_directions_than_vectors_are_still_orthonormal():
     matrix = reduce(random_vectors(5, 20), Reduction(remove_top=1))[1].source.layers[0].matrix
     assert np.allclose(matrix.T @ matrix, np.eye(19), atol=1e-5)
+
+
+def test_a_layout_leaves_out_rows_of_zeros():
+    rows = VECTORS.matrix[:40]
+    plain, padded = (
+        reduce(api.Vectors(Vocabulary.numbered(len(one), 0), one), Reduction("lle"))[0].matrix
+        for one in (rows, np.pad(rows, ((3, 0), (0, 0))))
+    )
+    assert np.array_equal(padded, np.pad(plain, ((3, 0), (0, 0))))

@@ -120,6 +120,10 @@ class Vectors:
             raise self.not_finite()
         return rows
 
+    def present(self, ids: Longs) -> Longs:
+        """The ids, with -1 in place of each row of zeros, which stands for an absent word."""
+        return np.where(self.norms[ids] != 0, ids, -1)
+
     def fingerprint(self) -> str:
         """A hash of the words, of every vector's length and of some of the vectors."""
         digest = hashlib.sha256(self.words.spelling.data)

@@ -54,11 +54,12 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
     """As MUSE and VecMap score: by distinct source word, with any listed translation counting."""
     answers: dict[str, set[int]] = {}
     spelled: dict[str, str] = {}
-    targets = _target_ids(translator.target, [translation for _, translation in pairs])
+    target = translator.target
+    targets = target.present(_target_ids(target, [translation for _, translation in pairs]))
     for (word, _), ids in zip(pairs, targets.tolist(), strict=True):
         answers.setdefault(spelled.setdefault(word.lower(), word), set()).update(set(ids) - {-1})
     words = list(answers)
-    own = find_entries(translator.source, words)
+    own = translator.source.present(find_entries(translator.source, words))
     rows = rows_of(translator.source, words, own)
     is_asked = rows.any(axis=1) & ((own >= 0) | (not rules.skip_unknown))
     asked = [place for place in np.flatnonzero(is_asked).tolist() if answers[words[place]]]

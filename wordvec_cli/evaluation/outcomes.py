@@ -11,7 +11,7 @@ from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import AnalogySet, BasketSet, SenseSet, SimilaritySet, TestSet
-from wordvec_cli.queries.lookup import can_compose, composed, find_word, spellings
+from wordvec_cli.queries.lookup import can_compose, composed, find_words, spellings
 
 _GIVEN_WORDS = 3
 _LEAST_KNOWN_SHARE = 0.5
@@ -26,9 +26,8 @@ class Subject:
         # Senses are no answers, and no words of a question.
         self._top = min(rules.top, vectors.word_count)
         self._folded = [decode_word(word).upper() for word in vectors.words.encoded(self._top)]
-        self._ids = dict(
-            zip(reversed(self._folded), reversed(range(len(self._folded))), strict=True)
-        )
+        ids = np.flatnonzero(vectors.norms[: self._top])
+        self._ids = {self._folded[row]: row for row in reversed(ids.tolist())}
 
     def outcomes(self, test_set: TestSet) -> dict[str, Doubles]:
         """By metric, the chief one first."""
@@ -57,9 +56,9 @@ class Subject:
         rows[ids >= 0] = self._vectors.rows(ids[ids >= 0])
         if self.composes:
             # A word that --top leaves out is not unseen.
-            unseen = [
-                i for i in np.flatnonzero(ids < 0) if find_word(self._vectors, words[i]) is None
-            ]
+            absent = np.flatnonzero(ids < 0)
+            found = find_words(self._vectors, [words[i] for i in absent])
+            unseen = absent[self._vectors.present(found) < 0]
             rows[unseen] = composed(self._vectors, [words[i].lower() for i in unseen])
         numbers = dict(zip(words, range(len(words)), strict=True))
         places = np.array([[numbers[word] for word in item] for item in items])

@@ -20,15 +20,15 @@ _EXAGGERATED_STEPS, _STEPS = 250, 500
 _FEWEST_FOR_FFT = 25_000
 # Coarser than the usual 0.5, which takes half as long again and keeps no more neighbours.
 _TREE_ANGLE = 0.8
-_MOST_SPATIAL_DIMENSIONS = 3
+MOST_SPATIAL_DIMENSIONS = 3
 
 
 def check_size(rows: int, job: Reduction) -> None:
     most = _MOST_FOR_LLE
     if job.method == "tsne":
-        if (job.dim or 2) > _MOST_SPATIAL_DIMENSIONS:
+        if (job.dim or 2) > MOST_SPATIAL_DIMENSIONS:
             raise UsageError("t-SNE gives at most 3 dimensions; for more, use --method pca")
-        most = _MOST_FOR_SOLID_TSNE if job.dim == _MOST_SPATIAL_DIMENSIONS else _MOST_FOR_TSNE
+        most = _MOST_FOR_SOLID_TSNE if job.dim == MOST_SPATIAL_DIMENSIONS else _MOST_FOR_TSNE
     if rows > most:
         raise WvError(
             f"{job.method} takes up to {most:,} words, not {rows:,}; choose some with --top"
@@ -47,7 +47,7 @@ def _varied_points(rows: Floats) -> Floats:
 
 def as_points(rows: Floats) -> Floats:
     """Word vectors are compared by direction, but points in space by distance."""
-    return rows if rows.shape[1] <= _MOST_SPATIAL_DIMENSIONS else unit(rows)
+    return rows if rows.shape[1] <= MOST_SPATIAL_DIMENSIONS else unit(rows)
 
 
 def lle(rows: Floats, job: Reduction) -> tuple[Floats, float]:

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from wordvec_cli import progress
 from wordvec_cli.core.maps import Map
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, space_id
 from wordvec_cli.queries.mapping import transformed
 from wordvec_cli.reduction import manifolds
@@ -29,14 +32,7 @@ def reduce(
             reduced = transformed(transform, vectors, workers)
             finding = f"{measure:.1%} of the variance is kept"
         else:
-            manifolds.check_size(len(vectors.words), job)
-            if job.method == "lle":
-                places, measure = manifolds.lle(vectors.rows(), job)
-                finding = f"the reconstruction error is {measure:.3g}"
-            else:
-                places, measure = manifolds.tsne(vectors.rows(), job, workers)
-                finding = f"the KL divergence is {measure:.3f}"
-            reduced = Vectors(vectors.words, places, tokenizer=vectors.tokenizer)
+            reduced, finding, measure = _laid_out(vectors, job, workers)
         overlap = neighbor_overlap(vectors, reduced, not job.has_map, workers)
     progress.note(
         f"{vectors.dim} to {reduced.dim} dimensions: {finding}; "
@@ -46,3 +42,19 @@ def reduce(
     quality = {"variance": round(measure, 6), "neighbor_overlap": round(overlap, 4)}
     mapping = Map(transform, None, space, [step], quality) if transform else None
     return replace(reduced, space=space, provenance=steps), mapping
+
+
+def _laid_out(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Vectors, str, float]:
+    """A row of zeros is no vector and stays zero; but among points in space it is the origin."""
+    is_spatial = vectors.dim <= manifolds.MOST_SPATIAL_DIMENSIONS
+    ids = np.arange(len(vectors.words)) if is_spatial else np.flatnonzero(vectors.norms)
+    manifolds.check_size(len(ids), job)
+    if job.method == "lle":
+        found, measure = manifolds.lle(vectors.rows(ids), job)
+        finding = f"the reconstruction error is {measure:.3g}"
+    else:
+        found, measure = manifolds.tsne(vectors.rows(ids), job, workers)
+        finding = f"the KL divergence is {measure:.3f}"
+    places = np.zeros((len(vectors.words), found.shape[1]), np.float32)
+    places[ids] = found
+    return Vectors(vectors.words, places, tokenizer=vectors.tokenizer), finding, measure
