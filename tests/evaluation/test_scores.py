@@ -106,3 +106,14 @@ def test_a_row_of_zeros_is_an_absent_word(write):
         api.analogy(vectors, "king", "nothing", "woman")
     with pytest.raises(WvError, match="'nothing' has no vector"):
         api.translate(None, vectors, vectors, "nothing")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_merged"),
+    [("maße", "masse", False), ("k\u0131r", "kir", False), ("\ufb01n", "fin", False),
+     ("İzmir", "izmir", True), ("Été", "été", True)],
+)  # fmt: skip
+def test_only_what_lower_case_merges_is_folded(first, second, is_merged):
+    vectors = make_vectors({first: [1, 0], second: [0, 1], "east": [9, 1], "north": [1, 9]})
+    test = SimilaritySet("set", [(second, "north", 9.0), (second, "east", 1.0)])
+    assert evaluate(vectors, [test], Rules())[0].score == pytest.approx(-1 if is_merged else 1)

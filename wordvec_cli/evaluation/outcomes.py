@@ -12,9 +12,12 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import AnalogySet, BasketSet, SenseSet, SimilaritySet, TestSet
 from wordvec_cli.queries.lookup import can_compose, composed, find_words, spellings
+from wordvec_cli.text.spelling import Spelling
 
 _GIVEN_WORDS = 3
 _LEAST_KNOWN_SHARE = 0.5
+# Upper case would merge words that differ, such as maße and masse.
+_fold = Spelling().normalize
 
 
 class Subject:
@@ -25,7 +28,7 @@ class Subject:
         self.composes = can_compose(vectors) and not rules.skip_unknown
         # Senses are no answers, and no words of a question.
         self._top = min(rules.top, vectors.word_count)
-        self._folded = [decode_word(word).upper() for word in vectors.words.encoded(self._top)]
+        self._folded = [_fold(decode_word(word)) for word in vectors.words.encoded(self._top)]
         ids = np.flatnonzero(vectors.norms[: self._top])
         self._ids = {self._folded[row]: row for row in reversed(ids.tolist())}
 
@@ -41,7 +44,7 @@ class Subject:
 
     def _id(self, word: str) -> int:
         for key in spellings(self._vectors, word):
-            if (found := self._ids.get(key.upper())) is not None:
+            if (found := self._ids.get(_fold(key))) is not None:
                 return found
         return -1
 
