@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from tests.support import ROYALS, make_vectors, random_vectors
 from wordvec_cli import api
 from wordvec_cli.alignment.translation import Translator
+from wordvec_cli.core import search
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
@@ -117,3 +120,32 @@ def test_only_what_lower_case_merges_is_folded(first, second, is_merged):
     vectors = make_vectors({first: [1, 0], second: [0, 1], "east": [9, 1], "north": [1, 9]})
     test = SimilaritySet("set", [(second, "north", 9.0), (second, "east", 1.0)])
     assert evaluate(vectors, [test], Rules())[0].score == pytest.approx(-1 if is_merged else 1)
+
+
+def test_baskets_score_as_a_plain_ranking_does(monkeypatch):
+    monkeypatch.setattr(search, "_NUMBERS_IN_TILE", 200)
+    vectors, random = random_vectors(120, 4), np.random.default_rng(1)
+    vectors.matrix[::7] = 0
+    rows, has_vector = unit(vectors.matrix), vectors.matrix.any(axis=1) & (np.arange(120) < 100)
+    baskets = [random.integers(120, size=size) for size in random.choice([2, 5, 200], 600)]
+    hits = []
+    for *others, hidden in baskets:
+        shown = [item for item in set(others) - {hidden} if has_vector[item]]
+        if shown and has_vector[hidden]:
+            scores = np.where(has_vector, rows @ rows[shown].sum(axis=0), -np.inf)
+            scores[shown] = -np.inf
+            hits.append(np.sum(scores > scores[hidden]) < 10)
+    test = BasketSet("set", [[f"w{item}" for item in basket] for basket in baskets])
+    (score,) = evaluate(vectors, [test], Rules(top=100))
+    assert (score.score, score.covered) == (np.mean(hits), len(hits))
+
+
+def test_one_long_basket_takes_little_memory():
+    vectors, short = random_vectors(3000, 4), [[f"w{n}", f"w{n + 1}"] for n in range(1000)]
+    peaks = []
+    for baskets in (short, [*short, list(vectors.words)]):
+        tracemalloc.start()
+        evaluate(vectors, [BasketSet("set", baskets)], Rules(), threads=1)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 2 * peaks[0]

@@ -5,17 +5,16 @@ from functools import cache
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
-from wordvec_cli.core.search import Cosine, nearest
+from wordvec_cli.core.search import nearest
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.core.vocabulary import decode_word
-from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation.baskets import recalled
 from wordvec_cli.evaluation.rules import Rules
-from wordvec_cli.evaluation.sets import AnalogySet, BasketSet, SenseSet, SimilaritySet, TestSet
+from wordvec_cli.evaluation.sets import AnalogySet, SenseSet, SimilaritySet, TestSet
 from wordvec_cli.queries.lookup import can_compose, composed, find_words, spellings
 from wordvec_cli.text.spelling import Spelling
 
 _GIVEN_WORDS = 3
-_LEAST_KNOWN_SHARE = 0.5
 # Upper case would merge words that differ, such as maße and masse.
 _fold = Spelling().normalize
 
@@ -40,7 +39,8 @@ class Subject:
             return {"ari": self._senses(test_set)}
         if isinstance(test_set, SimilaritySet):
             return self._similarities(test_set)
-        return {f"recall@{self._rules.k}": self._baskets(test_set)}
+        hits = recalled(self._vectors, test_set, self._rules, self._threads)
+        return {f"recall@{self._rules.k}": hits}
 
     def _id(self, word: str) -> int:
         for key in spellings(self._vectors, word):
@@ -119,33 +119,4 @@ class Subject:
                 if guess is None and len(row) == k and row[-1] >= 0:
                     unanswered.append(item)
             pending, k = np.array(unanswered, np.int64), 4 * k
-        return hits
-
-    def _baskets(self, test_set: BasketSet) -> Doubles:
-        """Hide each basket's last item, and look for it near the mean of the others."""
-        vectors, rules = self._vectors, self._rules
-        pool = vectors.contexts() if rules.context else vectors
-        items = {item for basket in test_set.items for item in basket}
-        rows = {item: vectors.words.find(item) for item in items}
-        pooled = {item: pool.words.find(item) for item in items}
-        known = [rows[item] is not None for basket in test_set.items for item in basket]
-        if test_set.is_guess and np.mean(known) < _LEAST_KNOWN_SHARE:
-            raise WvError(
-                f"{test_set.name}: no test set is recognised; expected lines of four words, of two "
-                "words and a score, or of the vectors' items; --kind says what a file is, and "
-                "a dictionary needs --target"
-            )
-        hits = np.full(len(test_set.items), np.nan)
-        asked, directions = [], []
-        for number, (*shown, hidden) in enumerate(map(dict.fromkeys, test_set.items)):
-            ids = [row for item in shown if (row := rows[item]) is not None]
-            if ids and (wanted := pooled[hidden]) is not None and wanted < rules.top:
-                asked.append((number, wanted, {pooled[item] for item in shown}))
-                directions.append(unit(vectors.rows(np.array(ids))).sum(axis=0))
-        if asked:
-            spare = max(len(shown) for _, _, shown in asked)
-            queries = Cosine(unit(np.array(directions)))
-            ranked, _ = nearest(pool, queries, rules.k + spare, rules.top, self._threads)
-            for (number, wanted, excluded), row in zip(asked, ranked, strict=True):
-                hits[number] = wanted in [i for i in row.tolist() if i not in excluded][: rules.k]
         return hits

@@ -135,7 +135,10 @@ def _describe(test: TestSet, rules: Rules) -> tuple[Kind, str]:
         return "analogy", f"method:{rules.method}|case:folded"
     if isinstance(test, SimilaritySet | SenseSet):
         return "senses" if isinstance(test, SenseSet) else "similarity", "case:folded"
-    return "baskets", f"hidden:last|rank:{'context' if rules.context else 'word'}|case:kept"
+    return (
+        "baskets",
+        f"hidden:last|repeats:dropped|rank:{'context' if rules.context else 'word'}|case:kept",
+    )
 
 
 def _sense_scores(

@@ -1,0 +1,76 @@
+"""Held-out baskets: each one's last item is hidden, and sought from the others."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Doubles, Floats, Longs
+from wordvec_cli.core.search import Cosine, nearest
+from wordvec_cli.core.tiles import row_tiles
+from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vocabulary import encode_word
+from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation.rules import Rules
+from wordvec_cli.evaluation.sets import BasketSet
+from wordvec_cli.queries.exclusion import Excluding
+
+_LEAST_KNOWN_SHARE = 0.5
+
+
+class _Asked(NamedTuple):
+    number: int
+    shown: Longs
+    """The rows of the other items."""
+    excluded: list[int]
+    """The same items among the answers."""
+    wanted: int
+
+
+def recalled(vectors: Vectors, test_set: BasketSet, rules: Rules, threads: int | None) -> Doubles:
+    """For each basket, whether its last item is among k answers; NaN if it is not covered."""
+    pool = vectors.contexts() if rules.context else vectors
+    items = list(dict.fromkeys(item for basket in test_set.items for item in basket))
+    if test_set.is_guess:
+        _check_guess(test_set, _ids(vectors, items, len(vectors.words)))
+    top = min(rules.top, pool.word_count)
+    rows, answers = _ids(vectors, items, rules.top), _ids(pool, items, top)
+    asked = []
+    for number, (*others, hidden) in enumerate(test_set.items):
+        # An item that was shown is no answer, so the hidden one's repeats are hidden with it.
+        others = [item for item in dict.fromkeys(others) if item != hidden]
+        shown = [rows[item] for item in others if item in rows]
+        if shown and hidden in answers:
+            excluded = [answers[item] for item in others if item in answers]
+            asked.append(_Asked(number, np.array(shown), excluded, answers[hidden]))
+    hits = np.full(len(test_set.items), np.nan)
+    if asked:
+        queries = Cosine(unit(np.array([_mean(vectors, one.shown) for one in asked])))
+        excluding = Excluding(queries, [one.excluded for one in asked])
+        ranked, _ = nearest(pool, excluding, rules.k, top, threads)
+        wanted = np.array([[one.wanted] for one in asked])
+        hits[[one.number for one in asked]] = (ranked == wanted).any(axis=1)
+    return hits
+
+
+def _ids(vectors: Vectors, items: list[str], top: int) -> dict[str, int]:
+    """Of the items that have a vector among the first rows."""
+    ids = vectors.present(vectors.words.find_all(list(map(encode_word, items))))
+    return {item: row for item, row in zip(items, ids.tolist(), strict=True) if 0 <= row < top}
+
+
+def _check_guess(test_set: BasketSet, known: dict[str, int]) -> None:
+    if (
+        np.mean([item in known for basket in test_set.items for item in basket])
+        < _LEAST_KNOWN_SHARE
+    ):
+        raise WvError(
+            f"{test_set.name}: no test set is recognised; expected lines of four words, of two "
+            "words and a score, or of the vectors' items; --kind says what a file is, and "
+            "a dictionary needs --target"
+        )
+
+
+def _mean(vectors: Vectors, ids: Longs) -> Floats:
+    sums = [unit(vectors.rows(ids[span])).sum(axis=0) for span in row_tiles(len(ids), vectors.dim)]
+    mean: Floats = np.sum(sums, axis=0) / len(ids)
+    return mean
