@@ -1,5 +1,6 @@
 """Held-out baskets: each one's last item is hidden, and sought from the others."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import BasketSet
 from wordvec_cli.queries.exclusion import Excluding
+from wordvec_cli.queries.prediction import Prediction
 
 _LEAST_KNOWN_SHARE = 0.5
 
@@ -28,7 +30,8 @@ class _Asked(NamedTuple):
 
 def recalled(vectors: Vectors, test_set: BasketSet, rules: Rules, threads: int | None) -> Doubles:
     """For each basket, whether its last item is among k answers; NaN if it is not covered."""
-    pool = vectors.contexts() if rules.context else vectors
+    prediction = Prediction(vectors) if rules.context else None
+    pool = prediction.pool if prediction else vectors
     items = list(dict.fromkeys(item for basket in test_set.items for item in basket))
     if test_set.is_guess:
         _check_guess(test_set, _ids(vectors, items, len(vectors.words)))
@@ -44,7 +47,9 @@ def recalled(vectors: Vectors, test_set: BasketSet, rules: Rules, threads: int |
             asked.append(_Asked(number, np.array(shown), excluded, answers[hidden]))
     hits = np.full(len(test_set.items), np.nan)
     if asked:
-        queries = Cosine(unit(np.array([_mean(vectors, one.shown) for one in asked])))
+        inputs = prediction.inputs if prediction else lambda ids: unit(vectors.rows(ids))
+        means = np.array([_mean(inputs, one.shown, vectors.dim) for one in asked])
+        queries = prediction.queries(means) if prediction else Cosine(unit(means))
         excluding = Excluding(queries, [one.excluded for one in asked])
         ranked, _ = nearest(pool, excluding, rules.k, top, threads)
         wanted = np.array([[one.wanted] for one in asked])
@@ -70,7 +75,7 @@ def _check_guess(test_set: BasketSet, known: dict[str, int]) -> None:
         )
 
 
-def _mean(vectors: Vectors, ids: Longs) -> Floats:
-    sums = [unit(vectors.rows(ids[span])).sum(axis=0) for span in row_tiles(len(ids), vectors.dim)]
+def _mean(inputs: Callable[[Longs], Floats], ids: Longs, dim: int) -> Floats:
+    sums = [inputs(ids[span]).sum(axis=0) for span in row_tiles(len(ids), dim)]
     mean: Floats = np.sum(sums, axis=0) / len(ids)
     return mean

@@ -16,7 +16,7 @@ class Rules:
     k: int = 10
     """For baskets, how many recommendations are made."""
     context: bool = False
-    """For baskets, whether to recommend by context vectors."""
+    """For baskets, whether to recommend what the model finds likeliest."""
     seed: int = DEFAULT_SEED
     skip_unknown: bool = False
     """Skip items with unseen words, even where n-grams or pieces could compose them."""

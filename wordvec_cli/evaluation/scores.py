@@ -137,7 +137,7 @@ def _describe(test: TestSet, rules: Rules) -> tuple[Kind, str]:
         return "senses" if isinstance(test, SenseSet) else "similarity", "case:folded"
     return (
         "baskets",
-        f"hidden:last|repeats:dropped|rank:{'context' if rules.context else 'word'}|case:kept",
+        f"hidden:last|repeats:dropped|rank:{'prediction' if rules.context else 'word'}|case:kept",
     )
 
 

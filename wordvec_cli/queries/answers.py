@@ -10,6 +10,7 @@ from wordvec_cli.core.search import Cosine, CosMul, Queries, nearest
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.queries.lookup import Entry, look_up
+from wordvec_cli.queries.prediction import Prediction
 from wordvec_cli.queries.questions import Method, Question
 
 
@@ -23,8 +24,9 @@ class Resolved(NamedTuple):
 
     words: list[str]
     """The added words, then the subtracted ones."""
+    added: int
     rows: Floats
-    """Their unit vectors."""
+    """Their vectors."""
     direction: Floats
 
 
@@ -40,11 +42,11 @@ def resolve(vectors: Vectors, question: Question) -> Resolved:
     if not question.words:
         raise UsageError("a question needs at least one word")
     entries = [known_entry(vectors, word) for word in (*question.plus, *question.minus)]
-    rows, added = unit(np.array([entry.row for entry in entries])), len(question.plus)
-    direction = unit(rows[:added].sum(axis=0) - rows[added:].sum(axis=0))
+    rows, added = np.array([entry.row for entry in entries]), len(question.plus)
+    direction = unit(_signed_sum(unit(rows), added))
     if not direction.any():
         raise WvError(f"the vector of {question} is zero, so it has no neighbours")
-    return Resolved([entry.word for entry in entries], rows, direction)
+    return Resolved([entry.word for entry in entries], added, rows, direction)
 
 
 def answer(
@@ -58,18 +60,22 @@ def answer(
 ) -> list[list[Neighbor]]:
     """The k nearest words for each question. A question's own words are never answers.
 
-    With `context`, the context vectors are ranked, and `among` refers to their rows.
+    With `context`, the contexts are ranked by their probability, and `among` refers to their rows.
     """
     if not questions:
         return []
     if k < 1:
         raise UsageError("-k must be at least 1")
     queries: Queries
-    if method == "mul":
-        queries = CosMul(np.stack([question.rows[[0, 2, 1]] for question in questions]))
+    pool = vectors
+    if context:
+        prediction = Prediction(vectors)
+        inputs = np.stack([_mean_input(vectors, prediction, question) for question in questions])
+        pool, queries = prediction.pool, prediction.queries(inputs)
+    elif method == "mul":
+        queries = CosMul(unit(np.stack([question.rows[[0, 2, 1]] for question in questions])))
     else:
         queries = Cosine(np.stack([question.direction for question in questions]))
-    pool = vectors.contexts() if context else vectors
     spare = max(len(question.words) for question in questions)
     ids, scores = nearest(pool, queries, k + spare, among, threads)
     spelled = {found: pool.words[found] for found in set(ids[ids >= 0].tolist())}
@@ -80,6 +86,21 @@ def answer(
         )
         answers.append([neighbor for neighbor in found if neighbor.word not in question.words][:k])
     return answers
+
+
+def _mean_input(vectors: Vectors, prediction: Prediction, question: Resolved) -> Floats:
+    rows = question.rows.copy()
+    for place, word in enumerate(question.words):
+        # A word that was composed from its parts has no id.
+        if (found := vectors.words.find(word)) is not None:
+            rows[place] = prediction.inputs(np.array([found]))[0]
+    subtracted = len(rows) - question.added
+    return _signed_sum(rows, question.added) / np.float32(max(1, question.added - subtracted))
+
+
+def _signed_sum(rows: Floats, added: int) -> Floats:
+    total: Floats = rows[:added].sum(axis=0) - rows[added:].sum(axis=0)
+    return total
 
 
 def words_near(

@@ -38,7 +38,7 @@ def evaluate(
         int, Option("-k", min=1, metavar="N", help="For baskets: recall among N.")
     ] = Rules.k,
     context: Annotated[
-        bool, Option("--context", help="For baskets: recommend by context vectors.")
+        bool, Option("--context", help="For baskets: rank by the model's probability.")
     ] = False,
     map_path: Annotated[
         str | None, Option("--map", metavar="MAP", help="Score translation through this map.")

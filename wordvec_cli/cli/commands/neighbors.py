@@ -20,7 +20,7 @@ def neighbors(
     ] = None,
     among: asking.Among = None,
     context: Annotated[
-        bool, Option("--context", help="Rank by context vectors: what occurs with the word.")
+        bool, Option("--context", help="Rank by what is likeliest to occur with the word.")
     ] = False,
     labels: options.RowLabels = None,
     skip_unknown: asking.SkipUnknown = False,

@@ -1,0 +1,107 @@
+"""What a model expects beside some words: its contexts, ranked by their probability.
+
+A product w·c is not that probability. Each model leaves out a term for how common c is, which the
+counts and the record of the training give back.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Doubles, Floats, Longs
+from wordvec_cli.core.search import Cosine, Queries, TileScores
+from wordvec_cli.core.subsampling import keep_chances
+from wordvec_cli.core.tiles import row_tiles
+from wordvec_cli.core.vectors import Vectors, unit
+
+_WORDS_IN_TYPICAL = 4096
+# A blend adds to each word 0.6 of a prediction of it, which makes its products that much too large.
+_BLEND_GAIN = 1.6
+
+
+@dataclass(frozen=True)
+class _LogChances:
+    inputs: Floats
+    priors: Floats
+    tile_size: int = 512
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def score(self, queries: slice, rows: Floats, inverse_norms: Floats, ids: Longs) -> TileScores:
+        scores = rows @ self.inputs[queries].T
+        scores += self.priors[ids, None]
+        return TileScores.of(scores)
+
+
+class Prediction:
+    def __init__(self, vectors: Vectors) -> None:
+        self._vectors, self._contexts = vectors, vectors.contexts()
+        trainings = [step["options"] for step in vectors.provenance if step["command"] == "train"]
+        self._options = trainings[-1] if trainings else {}
+        self._model, self._emit = self._options.get("model"), self._options.get("emit")
+        self._is_swapped = self._emit == "context" and vectors.context_words is None
+        self.pool = vectors if self._is_swapped else self._contexts
+        """The rows that are ranked."""
+
+    def inputs(self, ids: Longs) -> Floats:
+        """The rows that the model multiplies by the contexts, whatever --emit made of them."""
+        if self._is_swapped:
+            return self._contexts.rows(ids)
+        rows = self._vectors.rows(ids)
+        # GloVe's two sides are two estimates of one, and their sum predicts better than either.
+        if self._emit == "sum" and self._model != "glove":
+            own = ids if self._vectors.context_words is None else self._context_ids[ids]
+            rows[own >= 0] -= self._contexts.rows(own[own >= 0])
+        return rows
+
+    @cached_property
+    def _context_ids(self) -> Longs:
+        """Each word's row among the contexts. A sense has none."""
+        return self._contexts.words.find_all(self._vectors.words.encoded())
+
+    def queries(self, inputs: Floats) -> Queries:
+        """Each input is a mean of `inputs`. A score is a log probability, but for a constant."""
+        # LSA has no probability, and PPMI has none without its singular values.
+        if self._model == "lsa" or self._options.get("singular_exponent") == 0:
+            return Cosine(unit(inputs))
+        counts = np.maximum(self.pool.words.counts, 1)
+        is_as_trained = self._emit in ("word", "sum") or self._is_swapped
+        if is_as_trained and self._model in ("skipgram", "cbow"):
+            # Softmax and NCE learn the probability itself, and all learn it of a thinned corpus.
+            is_relative = self._options.get("loss") == "negative"
+            priors = _log_shares(counts, self._options.get("noise_exponent", 0) * is_relative)
+            priors -= np.log(keep_chances(counts, self._options.get("sample", 0)))
+        elif is_as_trained and self._model == "ppmi":
+            inputs = inputs * self._missing_scales()
+            priors = _log_shares(counts, self._options.get("smoothing", 1))
+        else:
+            # The contexts' own terms are lost, as GloVe's biases are. They cancel out of the gap
+            # to a typical word, beside which each context is about as common as anywhere.
+            inputs, priors = inputs - self._typical_input(), _log_shares(counts, 1)
+            if self._emit == "blend":
+                inputs /= _BLEND_GAIN
+        return _LogChances(inputs, priors.astype(np.float32))
+
+    def _typical_input(self) -> Floats:
+        """The mean over the tokens of the corpus, from an even sample of them."""
+        ends = np.cumsum(np.maximum(self._vectors.words.counts, 1))
+        tokens = (np.arange(_WORDS_IN_TYPICAL) + 0.5) * (ends[-1] / _WORDS_IN_TYPICAL)
+        typical: Floats = self.inputs(np.searchsorted(ends, tokens)).mean(axis=0)
+        return typical
+
+    def _missing_scales(self) -> Floats:
+        """Each side of an SVD holds S^p, which is its columns' lengths. The PMI needs S."""
+        exponent = self._options.get("singular_exponent", 0.5)
+        if exponent == 0.5:
+            return np.ones(self.pool.dim, np.float32)
+        spans = row_tiles(len(self.pool.words), self.pool.dim)
+        squares = np.sum([np.square(self.pool.rows(span)).sum(axis=0) for span in spans], axis=0)
+        scales: Floats = np.where(squares > 0, squares, 1) ** (0.5 / exponent - 1)
+        return scales
+
+
+def _log_shares(counts: Longs, exponent: float) -> Doubles:
+    weights = counts.astype(float) ** exponent
+    return np.log(weights / weights.sum())
