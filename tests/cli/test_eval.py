@@ -50,7 +50,11 @@ def test_against_and_seed(wv, write):
     assert one["against"]["difference"] == pytest.approx(one["score"] - one["against"]["score"])
     assert one["score"] == two["score"]
     assert one["interval"] != two["interval"]
-    assert "gain" in wv.terminal(f"wv eval a.wv {pairs} --against b.wv")
+    assert (one["against"]["own_covered"], one["against"]["other_covered"]) == (59, 49)
+    assert wv("eval", "b.wv", pairs, "--against", "a.wv").rows[0][11:] == ["49", "59"]
+    shown = wv.terminal(f"wv eval a.wv {pairs} --against b.wv")
+    assert "gain" in shown
+    assert ["other", "alone", "49", "59"] in map(str.split, shown.splitlines())
 
 
 def test_baskets_by_word_or_context_vectors(wv, write):

@@ -32,6 +32,9 @@ class Comparison:
     difference: float
     interval: tuple[float, float]
     p_value: float
+    own_covered: int
+    """How many items our model covers by itself."""
+    other_covered: int
 
 
 @dataclass(frozen=True)
@@ -109,9 +112,9 @@ def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> S
     comparison = None
     if len(outcomes) > 1:
         gaps = resampled[0] - resampled[1]
-        comparison = Comparison(
-            scores[1], scores[0] - scores[1], statistics.interval(gaps), statistics.p_value(gaps)
-        )
+        own, other = (int(np.count_nonzero(~np.isnan(model))) for model in outcomes)
+        spread = statistics.interval(gaps), statistics.p_value(gaps)
+        comparison = Comparison(scores[1], scores[0] - scores[1], *spread, own, other)
     kind, settings = _describe(test, rules)
     unknown = "skip" if rules.skip_unknown or kind in ("baskets", "senses") else "compose"
     digest = set_digest(test.items)

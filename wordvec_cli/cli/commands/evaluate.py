@@ -58,7 +58,8 @@ def evaluate(
     """Score vectors, senses or a map on test sets.
 
     In a pipe the columns are set, score, metric, covered, total, the 95% interval's two ends, and
-    the signature; with --against, then the other's score, the difference and its p-value.
+    the signature; with --against, then the other's score, the difference, its p-value, and how many
+    items each of the two covers by itself.
     """
     from wordvec_cli.evaluation import scores
     from wordvec_cli.evaluation.reading import read_sets
@@ -109,12 +110,19 @@ def _comparison(result: "Score") -> tuple[float, ...]:
     return () if other is None else (other.score, other.difference, other.p_value)
 
 
+def _coverages(result: "Score") -> dict[str, int]:
+    other = result.against
+    return {} if other is None else {"this": other.own_covered, "other": other.other_covered}
+
+
 def _short_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, ...]]:
     name = os.path.basename(os.path.normpath(result.set))
     extra: tuple[render.Cell, ...] = _comparison(result) or (
         "{:.3f} to {:.3f}".format(*result.interval),
     )
     yield name, result.metric, result.score, *extra, result.covered, result.total
+    for model, covered in _coverages(result).items():
+        yield f"  {model} alone", "", *[None] * (len(extra) + 1), covered, result.total
     for metric, score in result.others.items():
         yield "", metric, score, *[None] * (len(extra) + 2)
     for part in result.sections if sections else ():
@@ -123,6 +131,7 @@ def _short_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, 
 
 def _full_rows(result: "Score", sections: bool) -> Iterator[tuple[render.Cell, ...]]:
     extra: tuple[render.Cell, ...] = (*result.interval, result.signature, *_comparison(result))
+    extra += tuple(_coverages(result).values())
     yield result.set, result.score, result.metric, result.covered, result.total, *extra
     for metric, score in result.others.items():
         yield result.set, score, metric, result.covered, result.total, *[None] * len(extra)
