@@ -149,3 +149,28 @@ def test_one_long_basket_takes_little_memory():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 2 * peaks[0]
+
+
+def test_a_signature_names_whatever_changes_the_score(write):
+    vectors = api.train(
+        ["king man woman queen King"] * 20, api.Settings(dim=4, epochs=1, subwords="3-4")
+    )
+    dictionary, test = write("king queen\nkings man\n"), analogies("s man king woman queen")
+
+    def translation(among=None, **rules):
+        translator = Translator(None, vectors, vectors, "nn", among)
+        return evaluate_translation(translator, [dictionary], Rules(**rules))
+
+    scores = [
+        *map(translation, (None, 3, 4, np.array([1, 2]), np.array([1, 3]))),
+        translation(skip_unknown=True),
+        *(evaluate(vectors, [test], Rules(), other) for other in (None, vectors)),
+        evaluate(vectors, [test], Rules(), make_vectors(ROYALS)),
+        *(
+            evaluate(vectors, [BasketSet("set", [["man", last]])], Rules())
+            for last in ("king", "King")
+        ),
+    ]
+    assert len({score.signature for (score,) in scores}) == len(scores)
+    (capitals,) = evaluate(vectors, [analogies("s Man King Woman Queen")], Rules())
+    assert capitals.signature == evaluate(vectors, [test], Rules())[0].signature

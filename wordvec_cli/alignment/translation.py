@@ -69,6 +69,8 @@ class Translator:
             raise WvError("--retrieval reranked needs a contrastive map from a --dictionary")
         self._source_side = self._map.transform_for(source, "source")
         self._target_side = self._map.transform_for(target, "target")
+        self.among = among
+        """As it was given."""
         among = target.word_count if among is None and target.senses else among
         self._among = np.arange(min(among, len(target.words))) if isinstance(among, int) else among
         self._threads = threads

@@ -15,7 +15,7 @@ from wordvec_cli.evaluation.scores import Score, set_digest
 from wordvec_cli.evaluation.sets import Kind
 from wordvec_cli.extras import need_extra
 from wordvec_cli.formats.dictionary import read_dictionary
-from wordvec_cli.queries.lookup import rows_of
+from wordvec_cli.queries.lookup import can_compose, rows_of
 from wordvec_cli.streams.inputs import PathLike, display_name, list_files
 from wordvec_cli.text.source import source_of_lines
 from wordvec_cli.text.spelling import Spelling
@@ -45,9 +45,15 @@ def evaluate_translation(
 
 
 def _signature(metric: str, pairs: Pairs, translator: Translator, rules: Rules, *more: str) -> str:
-    digest = set_digest(pairs)
-    fields = f"set:{digest}", f"retrieval:{translator.retrieval}", *more, f"seed:{rules.seed}"
-    return "|".join([metric, *fields])
+    fields = f"set:{set_digest(pairs)}", f"retrieval:{translator.retrieval}"
+    return "|".join([metric, *fields, f"among:{_among(translator)}", *more, f"seed:{rules.seed}"])
+
+
+def _among(translator: Translator) -> str:
+    among = translator.among
+    if isinstance(among, np.ndarray):
+        return f"list-{set_digest(sorted(translator.target.words.take(among)))}"
+    return "all" if among is None else str(among)
 
 
 def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -> Score:
@@ -78,6 +84,7 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
     )
     hits = (ranks == 1).astype(float)
     others = {"p@5": np.mean(ranks <= 5), "p@10": np.mean(ranks <= 10), "mrr": np.mean(1 / ranks)}
+    unknown = "compose" if can_compose(translator.source) and not rules.skip_unknown else "skip"
     return Score(
         set=name,
         kind="dictionary",
@@ -86,7 +93,7 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
         covered=len(asked),
         total=len(answers),
         interval=statistics.interval(statistics.resampled_means([hits], rules.seed)[0]),
-        signature=_signature("p@1", pairs, translator, rules),
+        signature=_signature("p@1", pairs, translator, rules, f"unknown:{unknown}"),
         others={metric: float(value) for metric, value in others.items()},
     )
 

@@ -55,9 +55,10 @@ class Score:
     against: Comparison | None = None
 
 
-def set_digest(items: object) -> str:
+def set_digest(items: object, is_folded: bool = False) -> str:
     """What names a set in a signature."""
-    return hashlib.sha256(canonical_json(items).lower()).hexdigest()[:8]
+    text = canonical_json(items)
+    return hashlib.sha256(text.lower() if is_folded else text).hexdigest()[:8]
 
 
 def too_few(name: str, covered: int, total: int) -> WvError:
@@ -76,8 +77,13 @@ def evaluate(
 ) -> list[Score]:
     """With `against`, both models are scored on the items that both cover."""
     subjects = [Subject(model, rules, threads) for model in (vectors, against) if model is not None]
-    rules = replace(rules, skip_unknown=not all(one.composes for one in subjects))
-    return [_score(test, [one.outcomes(test) for one in subjects], rules) for test in sets]
+    rules = replace(rules, skip_unknown=not subjects[0].composes)
+    # The other model decides which items count.
+    suffix = "" if against is None else f"|against:{against.fingerprint()[:8]}"
+    if against is not None and subjects[1].composes != subjects[0].composes:
+        suffix += f"|other-unknown:{'compose' if subjects[1].composes else 'skip'}"
+    scores = (_score(test, [one.outcomes(test) for one in subjects], rules) for test in sets)
+    return [replace(score, signature=score.signature + suffix) for score in scores]
 
 
 def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> Score:
@@ -117,7 +123,9 @@ def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> S
         comparison = Comparison(scores[1], scores[0] - scores[1], *spread, own, other)
     kind, settings = _describe(test, rules)
     unknown = "skip" if rules.skip_unknown or kind in ("baskets", "senses") else "compose"
-    digest = set_digest(test.items)
+    digest = set_digest(test.items, is_folded=kind in ("analogy", "similarity"))
+    if isinstance(test, SimilaritySet) and other_metrics:
+        settings += f"|contexts:{set_digest(test.contexts)}"
     return Score(
         set=test.name,
         kind=kind,
