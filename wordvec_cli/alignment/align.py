@@ -42,7 +42,7 @@ def align(
         if not job.rows or job.refine:
             mapped = source.frequent @ matrices[0], target.frequent @ matrices[1]
             facts["mutual"] = quality.mutual_share(*mapped, workers)
-        progress.note(quality.verdict(facts))
+        progress.note(quality.verdict(facts, source_vectors, target_vectors))
         sides = source.transform(matrices[0]), target.transform(matrices[1])
         index = None if job.rows else index_target(source_vectors, target_vectors, *sides, workers)
 

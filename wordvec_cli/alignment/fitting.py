@@ -65,5 +65,5 @@ def learn_reranking(translator: Translator, pairs: Longs) -> tuple[float, float]
     usable = is_right.any(axis=1) & (ids >= 0).all(axis=1)
     if usable.sum() < _FEWEST_TO_RERANK:
         return None
-    signs = reranking.signs(words, own, target.words, ids)
+    signs = reranking.signs(words, own, source, target, ids)
     return reranking.learn_weights(csls[usable], signs[usable], is_right[usable].astype(np.float32))

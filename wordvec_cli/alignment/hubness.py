@@ -5,6 +5,7 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import TargetIndex, Transform
 from wordvec_cli.core.tiles import by_tiles, tiles
 from wordvec_cli.core.vectors import Vectors, row_norms, unit
@@ -29,9 +30,7 @@ def index_target(
     """
     from wordvec_cli.queries.matching import best_matches
 
-    rows = source.rows(
-        np.flatnonzero(source.norms)[:REFERENCE_WORDS] if references is None else references
-    )
+    rows = source.rows(frequent_ids(source, REFERENCE_WORDS) if references is None else references)
     keys = by_tiles(lambda tile: unit(source_side(tile)), rows, workers)
     hubness, scales = np.zeros((2, len(target.words)), np.float32)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Longs, check_memory
+from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import Layer, Transform
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vectors import Vectors, unit
@@ -21,7 +22,7 @@ class Language:
     unmapped: Transform
     """The normalisation alone."""
     frequent: Floats
-    """The normalised rows of the first words that have a vector."""
+    """The normalised rows of the most frequent words that have a vector."""
     frequent_ids: Longs
 
     def transform(self, matrix: Floats) -> Transform:
@@ -36,5 +37,5 @@ def prepare(vectors: Vectors, normalizes: bool, workers: Workers) -> Language:
         sums = workers.map(lambda span: unit(vectors.rows(span)).sum(axis=0, dtype=float), spans)
         mean = np.asarray(sum(sums) / max(1, int(np.count_nonzero(vectors.norms))), np.float32)
     unmapped = Transform([], mean, normalizes, vectors.space, vectors.fingerprint())
-    ids = np.flatnonzero(vectors.norms)[:FREQUENT_WORDS]
+    ids = frequent_ids(vectors, FREQUENT_WORDS)
     return Language(vectors, unmapped, unmapped.prepared(vectors.rows(ids)), ids)

@@ -10,7 +10,8 @@ from wordvec_cli.alignment.linear import procrustes
 from wordvec_cli.alignment.seeds import NO_WORD, Seeds
 from wordvec_cli.alignment.self_learning import Stage, self_learn
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.vectors import unit
+from wordvec_cli.core.frequency import is_alphabetical
+from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 
@@ -83,9 +84,14 @@ def lead_over_decoy(
     )
 
 
-def verdict(facts: dict[str, Any]) -> str:
+def verdict(facts: dict[str, Any], *files: Vectors) -> str:
     """One line on a map that is better than chance. Any other is an error."""
     findings = []
+    doubts = [
+        f"{vectors.name} is in alphabetical order, which hides its frequent words"
+        for vectors in files
+        if is_alphabetical(vectors)
+    ]
     if "lead" in facts:
         findings.append(
             f"{facts['held_out_found']:.0%} of {facts['held_out']:,} held-out seeds find their "
@@ -96,12 +102,12 @@ def verdict(facts: dict[str, Any]) -> str:
     if "lead_over_decoy" in facts:
         findings.append(f"the match leads a random start's by {facts['lead_over_decoy']:.0%}")
         if facts["lead_over_decoy"] < _LEAST_LEAD_OVER_DECOY:
-            raise WvError(
-                f"alignment failed: {findings[-1]}, which is chance; "
-                "give more seeds, with --dictionary"
-            )
+            remedy = "give more seeds, with --dictionary"
+            if doubts:
+                remedy = f"{doubts[0]}: order its rows by falling frequency, or {remedy}"
+            raise WvError(f"alignment failed: {findings[-1]}, which is chance; {remedy}")
     elif facts.get("lead", LEAST_LEAD) < LEAST_LEAD:
         raise WvError(
             f"alignment failed: {findings[0]}, which is chance; check that the seeds pair up"
         )
-    return "; ".join([f"{facts['seeds']:,} seeds", *findings])
+    return "; ".join([f"{facts['seeds']:,} seeds", *findings, *doubts])

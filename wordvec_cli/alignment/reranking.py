@@ -10,7 +10,8 @@ import numpy as np
 
 from wordvec_cli.core.adam import Adam
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.core.frequency import frequency_ranks
+from wordvec_cli.core.vectors import Vectors
 
 DEPTH = 30
 """This many of the best by CSLS are ranked again."""
@@ -19,19 +20,25 @@ _STEPS, _RATE = 200, 0.5
 _FIRST_WEIGHTS = (10, 0, 0)
 
 
-def signs(words: Sequence[str], ranks: Longs, target: Vocabulary, candidates: Longs) -> Floats:
-    """For each word and each of its candidates, two numbers from 0 to 1."""
+def signs(
+    words: Sequence[str], own: Longs, source: Vectors, target: Vectors, candidates: Longs
+) -> Floats:
+    """For each word and each of its candidates, two numbers from 0 to 1. `own` holds ids, or -1."""
     from rapidfuzz.distance.Indel import normalized_similarity
 
     found = np.maximum(candidates, 0)
     distinct, places = np.unique(found, return_inverse=True)
-    spelled = [word.lower() for word in target.take(distinct)]
+    spelled = [word.lower() for word in target.words.take(distinct)]
     lists: Any = places.reshape(found.shape).tolist()
     likeness = [
         [normalized_similarity(word, spelled[place]) for place in row]
         for word, row in zip(map(str.lower, words), lists, strict=True)
     ]
-    nearness = np.sqrt(np.minimum(1, (ranks[:, None] + _RANK_OFFSET) / (found + _RANK_OFFSET)))
+    nearness = np.zeros(found.shape)
+    ours, theirs = frequency_ranks(source), frequency_ranks(target)
+    if ours is not None and theirs is not None:
+        ranks = np.where(own < 0, len(ours), ours[own])[:, None]
+        nearness = np.sqrt(np.minimum(1, (ranks + _RANK_OFFSET) / (theirs[found] + _RANK_OFFSET)))
     return np.stack([nearness, np.square(likeness)], axis=-1).astype(np.float32)
 
 

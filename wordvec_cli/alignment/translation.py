@@ -10,6 +10,7 @@ from wordvec_cli.alignment import reranking
 from wordvec_cli.alignment.hubness import REFERENCE_WORDS, index_target
 from wordvec_cli.alignment.settings import NEIGHBORS, Retrieval
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import Layer, Map, TargetIndex, Transform
 from wordvec_cli.core.search import TileScores, nearest, scaled_products
 from wordvec_cli.core.tiles import by_tiles, tile_workers
@@ -84,7 +85,8 @@ class Translator:
             return stored
         references = None
         if self.is_one_vocabulary and self._among is not None:
-            others = np.setdiff1d(np.flatnonzero(self.source.norms), self._among)
+            others = frequent_ids(self.source, REFERENCE_WORDS + len(self._among))
+            others = others[~np.isin(others, self._among)]
             references = others[:REFERENCE_WORDS] if len(others) else None
         sides = self._source_side, self._target_side
         with tile_workers(self._threads) as workers:
@@ -109,8 +111,7 @@ class Translator:
         ids, halves = self._search(replace(queries, hubness=self._index.hubness), own, depth)
         scores = 2 * halves
         if weights:
-            ranks = np.where(own < 0, len(self.source.words), own)
-            signs = reranking.signs(words, ranks, self.target.words, ids[:, : reranking.DEPTH])
+            signs = reranking.signs(words, own, self.source, self.target, ids[:, : reranking.DEPTH])
             scores[:, : reranking.DEPTH] += np.einsum("nkf,f->nk", signs, weights)
         order = np.argsort(-scores, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1)

@@ -139,9 +139,12 @@ def open_translator(
 
 
 def _allowed(vectors: "Vectors", among: str | None) -> "Longs | int | None":
+    from wordvec_cli.core.frequency import note_unless_frequent
     from wordvec_cli.queries.lookup import listed_ids
 
     limit = None if among is None else options.count_or_path(among, "--among")
+    if isinstance(limit, int):
+        note_unless_frequent(vectors, limit)
     return listed_ids(vectors, limit) if isinstance(limit, str) else limit
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign import row_blocks
@@ -34,6 +35,8 @@ def shrink(
         return vectors
     step = Step(command="convert", options=options, input_sha256=vectors.fingerprint())
     steps = [*vectors.provenance, step]
+    if top is not None and (kept is None or top < len(kept)):
+        note_unless_frequent(vectors, top)
     if kept is not None or top is not None:
         vectors = _subset(vectors, (np.arange(len(vectors.words)) if kept is None else kept)[:top])
     return replace(vectors if dtype is None else _stored_as(vectors, dtype), provenance=steps)

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
+from wordvec_cli.core.frequency import frequency_ranks, note_unless_frequent
 from wordvec_cli.core.search import nearest
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.core.vocabulary import decode_word
@@ -20,15 +21,21 @@ _fold = Spelling().normalize
 
 
 class Subject:
-    """A model under test. Case is folded, and a word's earliest variant stands for all of them."""
+    """A model under test. Case is folded, and a word's commonest variant stands for all of them."""
 
     def __init__(self, vectors: Vectors, rules: Rules, threads: int | None) -> None:
         self._vectors, self._rules, self._threads = vectors, rules, threads
         self.composes = can_compose(vectors) and not rules.skip_unknown
         # Senses are no answers, and no words of a question.
         self._top = min(rules.top, vectors.word_count)
-        self._folded = [_fold(decode_word(word)) for word in vectors.words.encoded(self._top)]
-        ids = np.flatnonzero(vectors.norms[: self._top])
+        words = list(map(decode_word, vectors.words.encoded(self._top)))
+        self._folded = list(map(_fold, words))
+        note_unless_frequent(vectors, self._top)
+        ids, ranks = np.flatnonzero(vectors.norms[: self._top]), frequency_ranks(vectors)
+        if ranks is None:
+            # Capitals sort first, though the variant with the fewest is likely the commonest.
+            ranks = np.array([sum(map(str.isupper, word)) for word in words])
+        ids = ids[np.argsort(ranks[ids], kind="stable")]
         self._ids = {self._folded[row]: row for row in reversed(ids.tolist())}
 
     def outcomes(self, test_set: TestSet) -> dict[str, Doubles]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Ids, Longs
+from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import Vectors, check_one_space, unit
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -103,6 +104,7 @@ def _choose(
         raise WvError(f"a picture holds up to {_MOST_WORDS:,} words; choose some with --top")
     entries, blocks, is_found = [], [], np.zeros(len(wanted), bool)
     for number, vectors in enumerate(files):
+        note_unless_frequent(vectors, top)
         first = np.arange(min(top, len(vectors.words)))
         ids = find_words(vectors, wanted)
         rows = np.vstack([rows_of(vectors, wanted, ids), vectors.rows(first)])

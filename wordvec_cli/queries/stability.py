@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.search import shared_share
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import Vectors, unit
@@ -26,6 +27,8 @@ def agreement(
     ids = np.array([run.words.find_all(keys) for run in runs])
     has_vector = [(own >= 0) & (run.norms[own] > 0) for run, own in zip(runs, ids, strict=True)]
     shared = np.flatnonzero(np.all(has_vector, axis=0))
+    if top < len(shared):
+        note_unless_frequent(runs[0], top)
     asked = shared[:top] if listed is None else np.intersect1d(listed, shared)
     pool = np.union1d(shared[:top], asked)
     if len(pool) <= k + 1 or not len(asked):
