@@ -4,8 +4,8 @@ include ../common.mk
 
 OLD ?= $(error name two raw texts, as in: make OLD=1913.txt NEW=wiki.txt)
 NEW ?= $(error name the second text, as in: make NEW=wiki.txt)
-# Both sides need one model, and the default depends on the size of the text.
-OPTIONS ?= --model skipgram
+# For `wv train`. Both sides need the same model.
+OPTIONS ?=
 
 all: $(BUILD)/old.wv $(BUILD)/new.wv
 	@wv drift $^

@@ -15,7 +15,7 @@ def drift(
 ) -> None:
     """Rank words by how much their meaning changed.
 
-    The score is the distance, less what noise gives words of like frequency.
+    The score is the distance, less what noise can give such a word. Above zero, it changed.
     """
     from wordvec_cli.alignment import drift as drifting
     from wordvec_cli.formats.files import load_vectors
