@@ -27,3 +27,11 @@ def test_the_ways_to_write_an_analogy(text, words):
 def test_a_sum_that_is_no_analogy_is_refused():
     with pytest.raises(UsageError, match="an analogy is"):
         analogy_question(["king", "+", "man", "+", "woman"])
+
+
+def test_cells_between_tabs_may_hold_signs():
+    assert analogy_line("tea - green\ttea\tsalt + pepper").words == (
+        "tea - green",
+        "tea",
+        "salt + pepper",
+    )

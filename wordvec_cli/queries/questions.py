@@ -73,7 +73,8 @@ def analogy_question(words: list[str]) -> Question:
 def analogy_line(line: str) -> Question:
     text = line.strip()
     # Three words are A B C even if they look signed, as a suffix or a number may.
-    may_be_written_out = _TEXTBOOK.fullmatch(text) or len(text.split()) != 3
+    # So are three cells between tabs, which may be titles.
+    may_be_written_out = _TEXTBOOK.fullmatch(text) or (len(text.split()) != 3 and "\t" not in text)
     if may_be_written_out and (question := _written_out(text)):
         return question
     return analogy_question(split_words(line, 3))
