@@ -135,8 +135,7 @@ def translate(
     mapping: Map | None, source: Vectors, target: Vectors, word: str, *, k: int = 5
 ) -> list[Neighbor]:
     """A word's nearest words in the target. Vectors that share a space need no map."""
-    entry = answers.known_entry(source, word)
-    return Translator(mapping, source, target).translate([entry], k)[0]
+    return Translator(mapping, source, target).translate([look_up(source, word)], k)[0]
 
 
 def reduce(vectors: Vectors, *, threads: int | None = None, **options: Any) -> Vectors:

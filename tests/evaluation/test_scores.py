@@ -105,9 +105,9 @@ def test_a_row_of_zeros_is_an_absent_word(write):
     dictionary = write("king prince\nman nothing\nnothing man\n")
     scores += evaluate_translation(Translator(None, vectors, vectors, "nn"), [dictionary], Rules())
     assert [(one.score, one.covered) for one in scores] == [(pytest.approx(1), 2), (1, 1), (1, 1)]
-    with pytest.raises(WvError, match="'nothing' has no vector"):
+    with pytest.raises(WvError, match="'nothing' has only a row of zeros"):
         api.analogy(vectors, "king", "nothing", "woman")
-    with pytest.raises(WvError, match="'nothing' has no vector"):
+    with pytest.raises(WvError, match="'nothing' has only a row of zeros"):
         api.translate(None, vectors, vectors, "nothing")
 
 

@@ -65,7 +65,7 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
     for (word, _), ids in zip(pairs, targets.tolist(), strict=True):
         answers.setdefault(spelled.setdefault(word.lower(), word), set()).update(set(ids) - {-1})
     words = list(answers)
-    own = translator.source.present(find_entries(translator.source, words))
+    own = find_entries(translator.source, words)
     rows = rows_of(translator.source, words, own)
     is_asked = rows.any(axis=1) & ((own >= 0) | (not rules.skip_unknown))
     asked = [place for place in np.flatnonzero(is_asked).tolist() if answers[words[place]]]

@@ -68,7 +68,7 @@ class Subject:
             # A word that --top leaves out is not unseen.
             absent = np.flatnonzero(ids < 0)
             found = find_words(self._vectors, [words[i] for i in absent])
-            unseen = absent[self._vectors.present(found) < 0]
+            unseen = absent[found < 0]
             rows[unseen] = composed(self._vectors, [words[i].lower() for i in unseen])
         numbers = dict(zip(words, range(len(words)), strict=True))
         places = np.array([[numbers[word] for word in item] for item in items])

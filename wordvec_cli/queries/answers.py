@@ -8,8 +8,8 @@ import numpy as np
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.search import Cosine, CosMul, Queries, nearest
 from wordvec_cli.core.vectors import Vectors, unit
-from wordvec_cli.errors import UsageError, WvError, quoted
-from wordvec_cli.queries.lookup import Entry, look_up
+from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.prediction import Prediction
 from wordvec_cli.queries.questions import Method, Question
 
@@ -30,18 +30,10 @@ class Resolved(NamedTuple):
     direction: Floats
 
 
-def known_entry(vectors: Vectors, word: str) -> Entry:
-    """A row of zeros is no vector, so no question can be asked of it."""
-    entry = look_up(vectors, word)
-    if not entry.row.any():
-        raise WvError(f"{quoted(word)} has no vector in {vectors.name}: its row is all zeros")
-    return entry
-
-
 def resolve(vectors: Vectors, question: Question) -> Resolved:
     if not question.words:
         raise UsageError("a question needs at least one word")
-    entries = [known_entry(vectors, word) for word in (*question.plus, *question.minus)]
+    entries = [look_up(vectors, word) for word in (*question.plus, *question.minus)]
     rows, added = np.array([entry.row for entry in entries]), len(question.plus)
     direction = unit(_signed_sum(unit(rows), added))
     if not direction.any():

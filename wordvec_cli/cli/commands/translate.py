@@ -30,7 +30,7 @@ def translate(
     quiet: options.Quiet = False,
 ) -> None:
     """Find a word's nearest words in another language."""
-    from wordvec_cli.queries.answers import known_entry
+    from wordvec_cli.queries.lookup import look_up
 
     if len(arguments) < 3:
         raise UsageError("translate takes a map, or `none`, and then the two vector files")
@@ -53,7 +53,7 @@ def translate(
         translator.source,
         [Question((word,)) for word in words],
         lambda line: Question((line.strip(" \t").partition("\t")[0],)),
-        lambda vectors, question: known_entry(vectors, question.plus[0]),
+        lambda vectors, question: look_up(vectors, question.plus[0]),
         skip_unknown,
     )
     inquiry.show(("word", "score"), translator.translate(inquiry.prepared, k or 5), str, as_json)
