@@ -50,7 +50,11 @@ def test_against_and_seed(wv, write):
     assert one["against"]["difference"] == pytest.approx(one["score"] - one["against"]["score"])
     assert one["score"] == two["score"]
     assert one["interval"] != two["interval"]
-    assert "gain" in wv.terminal(f"wv eval a.wv {pairs} --against b.wv")
+    assert (one["against"]["own_covered"], one["against"]["other_covered"]) == (59, 49)
+    assert wv("eval", "b.wv", pairs, "--against", "a.wv").rows[0][11:] == ["49", "59"]
+    shown = wv.terminal(f"wv eval a.wv {pairs} --against b.wv")
+    assert "gain" in shown
+    assert ["other", "alone", "49", "59"] in map(str.split, shown.splitlines())
 
 
 def test_baskets_by_word_or_context_vectors(wv, write):
@@ -67,3 +71,15 @@ def test_score_column_and_encoding(wv, write):
 
 def test_prose_is_no_test_set(wv, write):
     assert "no test set" in wv.error("eval", "v.wv", write("Dear reader, this is a letter.\n"))
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("eval v.wv sets/s.csv --min-score 0.41", 1),
+        ("eval v.wv sets/s.csv --min-score 0.39 --json", 0),
+        ("neighbors -e v.wv <<< $'king\\ndragon'", 1),
+    ],
+)
+def test_a_closed_pipe_does_not_change_the_verdict(wv, command, status):
+    wv.shell(f"mkfifo pipe; exec 3<> pipe 4> pipe 3<&-; wv {command} >&4", status=status)

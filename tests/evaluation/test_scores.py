@@ -1,12 +1,18 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import ROYALS, make_vectors, random_vectors
+from wordvec_cli import api
+from wordvec_cli.alignment.translation import Translator
+from wordvec_cli.core import search
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
+from wordvec_cli.evaluation.bilingual import evaluate_translation
 from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, SimilaritySet
@@ -88,3 +94,83 @@ def test_baskets_hide_their_last_item():
 def test_a_set_with_nothing_covered_is_an_error():
     with pytest.raises(WvError, match="cover 0 of its 1 items"):
         evaluate(make_vectors(ROYALS), [analogies("s man king woman queen")], Rules(top=3))
+
+
+def test_a_row_of_zeros_is_an_absent_word(write):
+    # It must not hide a variant that has a vector, either.
+    vectors = make_vectors({"KING": [0, 0, 0, 0]} | ROYALS)
+    pairs = [("king", "prince", 9.0), ("king", "apple", 1.0), ("king", "nothing", 5.0)]
+    questions = "s man king woman queen", "s man king nothing queen", "s man king woman nothing"
+    scores = evaluate(vectors, [SimilaritySet("set", pairs), analogies(*questions)], Rules())
+    dictionary = write("king prince\nman nothing\nnothing man\n")
+    scores += evaluate_translation(Translator(None, vectors, vectors, "nn"), [dictionary], Rules())
+    assert [(one.score, one.covered) for one in scores] == [(pytest.approx(1), 2), (1, 1), (1, 1)]
+    with pytest.raises(WvError, match="'nothing' has only a row of zeros"):
+        api.analogy(vectors, "king", "nothing", "woman")
+    with pytest.raises(WvError, match="'nothing' has only a row of zeros"):
+        api.translate(None, vectors, vectors, "nothing")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_merged"),
+    [("maße", "masse", False), ("k\u0131r", "kir", False), ("\ufb01n", "fin", False),
+     ("İzmir", "izmir", True), ("Été", "été", True)],
+)  # fmt: skip
+def test_only_what_lower_case_merges_is_folded(first, second, is_merged):
+    vectors = make_vectors({first: [1, 0], second: [0, 1], "east": [9, 1], "north": [1, 9]})
+    test = SimilaritySet("set", [(second, "north", 9.0), (second, "east", 1.0)])
+    assert evaluate(vectors, [test], Rules())[0].score == pytest.approx(-1 if is_merged else 1)
+
+
+def test_baskets_score_as_a_plain_ranking_does(monkeypatch):
+    monkeypatch.setattr(search, "_NUMBERS_IN_TILE", 200)
+    vectors, random = random_vectors(120, 4), np.random.default_rng(1)
+    vectors.matrix[::7] = 0
+    rows, has_vector = unit(vectors.matrix), vectors.matrix.any(axis=1) & (np.arange(120) < 100)
+    baskets = [random.integers(120, size=size) for size in random.choice([2, 5, 200], 600)]
+    hits = []
+    for *others, hidden in baskets:
+        shown = [item for item in set(others) - {hidden} if has_vector[item]]
+        if shown and has_vector[hidden]:
+            scores = np.where(has_vector, rows @ rows[shown].sum(axis=0), -np.inf)
+            scores[shown] = -np.inf
+            hits.append(np.sum(scores > scores[hidden]) < 10)
+    test = BasketSet("set", [[f"w{item}" for item in basket] for basket in baskets])
+    (score,) = evaluate(vectors, [test], Rules(top=100))
+    assert (score.score, score.covered) == (np.mean(hits), len(hits))
+
+
+def test_one_long_basket_takes_little_memory():
+    vectors, short = random_vectors(3000, 4), [[f"w{n}", f"w{n + 1}"] for n in range(1000)]
+    peaks = []
+    for baskets in (short, [*short, list(vectors.words)]):
+        tracemalloc.start()
+        evaluate(vectors, [BasketSet("set", baskets)], Rules(), threads=1)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 2 * peaks[0]
+
+
+def test_a_signature_names_whatever_changes_the_score(write):
+    vectors = api.train(
+        ["king man woman queen King"] * 20, api.Settings(dim=4, epochs=1, subwords="3-4")
+    )
+    dictionary, test = write("king queen\nkings man\n"), analogies("s man king woman queen")
+
+    def translation(among=None, **rules):
+        translator = Translator(None, vectors, vectors, "nn", among)
+        return evaluate_translation(translator, [dictionary], Rules(**rules))
+
+    scores = [
+        *map(translation, (None, 3, 4, np.array([1, 2]), np.array([1, 3]))),
+        translation(skip_unknown=True),
+        *(evaluate(vectors, [test], Rules(), other) for other in (None, vectors)),
+        evaluate(vectors, [test], Rules(), make_vectors(ROYALS)),
+        *(
+            evaluate(vectors, [BasketSet("set", [["man", last]])], Rules())
+            for last in ("king", "King")
+        ),
+    ]
+    assert len({score.signature for (score,) in scores}) == len(scores)
+    (capitals,) = evaluate(vectors, [analogies("s Man King Woman Queen")], Rules())
+    assert capitals.signature == evaluate(vectors, [test], Rules())[0].signature

@@ -5,30 +5,38 @@ from functools import cache
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
-from wordvec_cli.core.search import Cosine, nearest
+from wordvec_cli.core.frequency import frequency_ranks, note_unless_frequent
+from wordvec_cli.core.search import nearest
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.core.vocabulary import decode_word
-from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation.baskets import recalled
 from wordvec_cli.evaluation.rules import Rules
-from wordvec_cli.evaluation.sets import AnalogySet, BasketSet, SenseSet, SimilaritySet, TestSet
-from wordvec_cli.queries.lookup import can_compose, composed, find_word, spellings
+from wordvec_cli.evaluation.sets import AnalogySet, SenseSet, SimilaritySet, TestSet
+from wordvec_cli.queries.lookup import can_compose, composed, find_words, spellings
+from wordvec_cli.text.spelling import Spelling
 
 _GIVEN_WORDS = 3
-_LEAST_KNOWN_SHARE = 0.5
+# Upper case would merge words that differ, such as maße and masse.
+_fold = Spelling().normalize
 
 
 class Subject:
-    """A model under test. Case is folded, and a word's earliest variant stands for all of them."""
+    """A model under test. Case is folded, and a word's commonest variant stands for all of them."""
 
     def __init__(self, vectors: Vectors, rules: Rules, threads: int | None) -> None:
         self._vectors, self._rules, self._threads = vectors, rules, threads
         self.composes = can_compose(vectors) and not rules.skip_unknown
         # Senses are no answers, and no words of a question.
         self._top = min(rules.top, vectors.word_count)
-        self._folded = [decode_word(word).upper() for word in vectors.words.encoded(self._top)]
-        self._ids = dict(
-            zip(reversed(self._folded), reversed(range(len(self._folded))), strict=True)
-        )
+        words = list(map(decode_word, vectors.words.encoded(self._top)))
+        self._folded = list(map(_fold, words))
+        note_unless_frequent(vectors, self._top)
+        ids, ranks = np.flatnonzero(vectors.norms[: self._top]), frequency_ranks(vectors)
+        if ranks is None:
+            # Capitals sort first, though the variant with the fewest is likely the commonest.
+            ranks = np.array([sum(map(str.isupper, word)) for word in words])
+        ids = ids[np.argsort(ranks[ids], kind="stable")]
+        self._ids = {self._folded[row]: row for row in reversed(ids.tolist())}
 
     def outcomes(self, test_set: TestSet) -> dict[str, Doubles]:
         """By metric, the chief one first."""
@@ -38,11 +46,12 @@ class Subject:
             return {"ari": self._senses(test_set)}
         if isinstance(test_set, SimilaritySet):
             return self._similarities(test_set)
-        return {f"recall@{self._rules.k}": self._baskets(test_set)}
+        hits = recalled(self._vectors, test_set, self._rules, self._threads)
+        return {f"recall@{self._rules.k}": hits}
 
     def _id(self, word: str) -> int:
         for key in spellings(self._vectors, word):
-            if (found := self._ids.get(key.upper())) is not None:
+            if (found := self._ids.get(_fold(key))) is not None:
                 return found
         return -1
 
@@ -57,9 +66,9 @@ class Subject:
         rows[ids >= 0] = self._vectors.rows(ids[ids >= 0])
         if self.composes:
             # A word that --top leaves out is not unseen.
-            unseen = [
-                i for i in np.flatnonzero(ids < 0) if find_word(self._vectors, words[i]) is None
-            ]
+            absent = np.flatnonzero(ids < 0)
+            found = find_words(self._vectors, [words[i] for i in absent])
+            unseen = absent[found < 0]
             rows[unseen] = composed(self._vectors, [words[i].lower() for i in unseen])
         numbers = dict(zip(words, range(len(words)), strict=True))
         places = np.array([[numbers[word] for word in item] for item in items])
@@ -117,33 +126,4 @@ class Subject:
                 if guess is None and len(row) == k and row[-1] >= 0:
                     unanswered.append(item)
             pending, k = np.array(unanswered, np.int64), 4 * k
-        return hits
-
-    def _baskets(self, test_set: BasketSet) -> Doubles:
-        """Hide each basket's last item, and look for it near the mean of the others."""
-        vectors, rules = self._vectors, self._rules
-        pool = vectors.contexts() if rules.context else vectors
-        items = {item for basket in test_set.items for item in basket}
-        rows = {item: vectors.words.find(item) for item in items}
-        pooled = {item: pool.words.find(item) for item in items}
-        known = [rows[item] is not None for basket in test_set.items for item in basket]
-        if test_set.is_guess and np.mean(known) < _LEAST_KNOWN_SHARE:
-            raise WvError(
-                f"{test_set.name}: no test set is recognised; expected lines of four words, of two "
-                "words and a score, or of the vectors' items; --kind says what a file is, and "
-                "a dictionary needs --target"
-            )
-        hits = np.full(len(test_set.items), np.nan)
-        asked, directions = [], []
-        for number, (*shown, hidden) in enumerate(map(dict.fromkeys, test_set.items)):
-            ids = [row for item in shown if (row := rows[item]) is not None]
-            if ids and (wanted := pooled[hidden]) is not None and wanted < rules.top:
-                asked.append((number, wanted, {pooled[item] for item in shown}))
-                directions.append(unit(vectors.rows(np.array(ids))).sum(axis=0))
-        if asked:
-            spare = max(len(shown) for _, _, shown in asked)
-            queries = Cosine(unit(np.array(directions)))
-            ranked, _ = nearest(pool, queries, rules.k + spare, rules.top, self._threads)
-            for (number, wanted, excluded), row in zip(asked, ranked, strict=True):
-                hits[number] = wanted in [i for i in row.tolist() if i not in excluded][: rules.k]
         return hits

@@ -1,7 +1,6 @@
 """A scene as SVG or PNG, for print."""
 
 import io
-import logging
 import warnings
 from collections.abc import Iterator
 
@@ -26,13 +25,14 @@ _DOTS_PER_INCH = 200
 _SHAFT_POINTS, _MOST_AVOIDED_ARROWS = 40, 100
 _MOST_LABELS_TRIED = 3000
 _MOST_UNWRITABLE_SHARE = 0.02
+_NOT_IN_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "wv"}
 
 
 def render_figure(scene: Scene, to: Picture) -> bytes:
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    words = list(map(printable, scene.words[:_MOST_LABELS_TRIED]))
-    names = list(map(printable, scene.file_names)) if scene.color == "file" else []
+    """This changes matplotlib's settings, so it belongs inside `default_matplotlib`."""
+    words = list(map(_label, scene.words[:_MOST_LABELS_TRIED]))
+    names = list(map(_label, scene.file_names)) if scene.color == "file" else []
     families, missing = fonts_for([*words, *names])
     unwritable = [word for word in words if missing & set(word)]
     if unwritable:
@@ -46,7 +46,6 @@ def render_figure(scene: Scene, to: Picture) -> bytes:
         progress.note(message)
         words = [word if to == "svg" or not missing & set(word) else "" for word in words]
 
-    matplotlib.rcdefaults()
     matplotlib.rcParams.update(_STYLE | {"font.family": [*families, "sans-serif"]})
     picture = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # About the glyphs that were just reported.
@@ -55,6 +54,10 @@ def render_figure(scene: Scene, to: Picture) -> bytes:
             picture, format=to, dpi=_DOTS_PER_INCH, metadata=metadata
         )
     return picture.getvalue()
+
+
+def _label(text: str) -> str:
+    return printable(text).translate(_NOT_IN_XML)
 
 
 def _draw(scene: Scene, words: list[str], legend: list[str]) -> Figure:
