@@ -12,6 +12,8 @@ Window = int | Literal["line"]
 WIDEST_WINDOW = 10_000
 """Also the longest line for `--window line`, whose pairs grow with the square of its length."""
 LONGEST_NGRAM = 100
+BLENDED_SHARE = 0.6
+"""How much of its context vector's prediction `--emit blend` adds to a word."""
 
 
 def option_name(field: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Ids, Longs
 from wordvec_cli.core.parameters import WIDEST_WINDOW, Window
+from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.errors import WvError
 from wordvec_cli.kernels.machine import PAIRED_AT_ONCE
 from wordvec_cli.kernels.windows import Windows, find_windows, list_pairs
@@ -17,14 +18,6 @@ from wordvec_cli.text.corpus import Corpus
 _SCAN = 1 << 20
 # A margin holds this many windows' worth of the tokens that subsampling keeps, on average.
 _MARGIN_WINDOWS = 16
-
-
-def keep_chances(counts: Longs, sample: float) -> Doubles:
-    """The probability that subsampling keeps each word."""
-    if sample == 0:
-        return np.ones(len(counts))
-    ratio = sample * counts.sum() / np.maximum(counts, 1)
-    return np.minimum(1, np.sqrt(ratio) + ratio)
 
 
 def new_pairs(count: int) -> Ids:

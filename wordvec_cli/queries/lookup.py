@@ -82,7 +82,7 @@ def find_words(vectors: Vectors, words: Sequence[str], with_zeros: bool = False)
 
     def find_all(keys: Iterable[str]) -> Longs:
         ids = vectors.words.find_all(list(map(encode_word, keys)))
-        return ids if with_zeros else np.where(vectors.norms[ids] == 0, -1, ids)
+        return ids if with_zeros else vectors.present(ids)
 
     ids = find_all(words) if vectors.bpe is None else np.full(len(words), -1)
     absent = np.flatnonzero(ids < 0).tolist()

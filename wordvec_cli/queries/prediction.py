@@ -10,14 +10,15 @@ from functools import cached_property
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
+from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.search import Cosine, Queries, TileScores
 from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import Vectors, unit
 
 _WORDS_IN_TYPICAL = 4096
-# A blend adds to each word 0.6 of a prediction of it, which makes its products that much too large.
-_BLEND_GAIN = 1.6
+# A blend adds to each word a share of a prediction of it, which makes its products too large.
+_BLEND_GAIN = 1 + BLENDED_SHARE
 
 
 @dataclass(frozen=True)

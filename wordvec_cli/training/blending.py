@@ -3,12 +3,12 @@
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles
+from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.tiles import cross, gram, multiply_in_place
 from wordvec_cli.core.vectors import Subwords
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.fitted import Fitted
 
-_CONTEXT_SHARE = 0.6
 _COUNT_EXPONENT = 0.5
 _WHITENING = 0.45
 _RIDGE = 1e-4
@@ -30,7 +30,7 @@ def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
     prediction = np.linalg.solve(
         _with_ridge(cross(weighted, centred, workers)), cross(weighted, words, workers)
     )
-    multiply_in_place(centred, _CONTEXT_SHARE * prediction, workers)
+    multiply_in_place(centred, BLENDED_SHARE * prediction, workers)
     words += centred
     values, axes = np.linalg.eigh(_with_ridge(gram(words * np.sqrt(weights), workers)))
     scales = (values / values.mean()) ** (-_WHITENING / 2)

@@ -8,7 +8,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.parameters import DEFAULT_WINDOW
-from wordvec_cli.counting.windows import keep_chances
+from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.training.settings import Settings
 
 _DIM = 128
