@@ -15,6 +15,7 @@ from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.sets import SimilaritySet
 from wordvec_cli.plotting.scene import compose_scene
 from wordvec_cli.plotting.settings import Drawing
+from wordvec_cli.queries.embedding import sif_weights
 from wordvec_cli.queries.stability import agreement
 
 WORDS = ["".join(row) for row in np.random.default_rng(0).choice(list("abcdeFGH"), (400, 9))]
@@ -90,3 +91,9 @@ def test_alignment_does_not_take_the_alphabet_for_frequency():
     assert not reranking.signs(["a"], own, usual, alphabetical, candidates)[..., 0].any()
     with pytest.raises(WvError, match="alphabetical order"):
         quality.verdict({"seeds": 8, "lead_over_decoy": 0}, usual, alphabetical)
+
+
+def test_sif_takes_no_weights_from_an_alphabetical_order():
+    ids = np.array([0, 399])
+    assert sif_weights(file_of(sorted(WORDS)), ids).tolist() == [1, 1]
+    assert np.diff(sif_weights(file_of(WORDS), ids)) > 0.5

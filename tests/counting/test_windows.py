@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import topic_text, window_pairs
-from wordvec_cli.counting.windows import Windowing, keep_chances
+from wordvec_cli.core.subsampling import keep_chances
+from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.errors import WvError
 from wordvec_cli.text.corpus import encode_text
 from wordvec_cli.text.selection import Selection

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Floats, Longs, check_memory
+from wordvec_cli.core.frequency import is_alphabetical
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.documents import documents_of, occurrences
@@ -119,6 +120,9 @@ def token_rows(vectors: Vectors, tokens: Vocabulary) -> tuple[Longs, Floats]:
 def sif_weights(vectors: Vectors, ids: Longs) -> Doubles:
     """Smooth inverse frequency (Arora, Liang and Ma 2017)."""
     counts = vectors.words.counts.astype(float)
+    if is_alphabetical(vectors):
+        progress.note(f"{vectors.name} is in alphabetical order, so all its words weigh the same")
+        return np.ones(len(ids))
     if not counts.any():
         progress.note(f"{vectors.name} has no counts, so they are estimated from the words' order")
         counts = 1 / np.arange(1, len(counts) + 1)
