@@ -43,11 +43,13 @@ def hostile_vectors(count):
     )
 
 
-def test_two_dimensions_are_drawn_as_they_are():
+def test_two_dimensions_are_drawn_as_they_are(write):
     rows = {"origin": [0, 0], "right": [5, 0], "up": [0, 2]}
     scene = compose_scene([make_vectors(rows)], Drawing())
     assert scene.places.tolist() == list(rows.values())
     assert scene.neighbors[0].tolist() == [2, 1]
+    listed = compose_scene([make_vectors(rows)], Drawing(words=write("up\norigin\n")))
+    assert listed.places.tolist() == [[0, 2], [0, 0]]
 
 
 def test_arrows_bring_their_words_and_stay_parallel(write):

@@ -106,9 +106,9 @@ def _choose(
     for number, vectors in enumerate(files):
         note_unless_frequent(vectors, top)
         first = np.arange(min(top, len(vectors.words)))
-        ids = find_words(vectors, wanted)
-        rows = np.vstack([rows_of(vectors, wanted, ids), vectors.rows(first)])
         # The origin is a place like any other on a plane, and no vector elsewhere.
+        ids = find_words(vectors, wanted, with_zeros=vectors.dim <= 2)
+        rows = np.vstack([rows_of(vectors, wanted, ids), vectors.rows(first)])
         has_vector = rows.any(axis=1) | ((np.append(ids, first) >= 0) & (vectors.dim <= 2))
         is_found |= has_vector[: len(wanted)]
         words = [_spelled(vectors, *entry) for entry in zip(wanted, ids.tolist(), strict=True)]
