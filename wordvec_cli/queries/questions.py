@@ -8,6 +8,8 @@ from wordvec_cli.errors import UsageError, quoted
 
 Method = Literal["add", "mul"]
 _TEXTBOOK = re.compile(r"([^:]+):([^:]+)::([^:]+)(?::\s*\??)?")
+# Matching a sum takes time by the square of its length.
+_LONGEST_SUM = 1000
 _MINUS = "[-\N{MINUS SIGN}\N{EN DASH}]"
 # A sign follows a space, so that a word may hold a hyphen. Only a lone word is cut without one.
 _SUMS = [
@@ -51,7 +53,7 @@ def _written_out(text: str) -> Question | None:
     if match := _TEXTBOOK.fullmatch(text):
         b, a, c = (word.strip() for word in match.groups())
         return Question((a, c), (b,))
-    for pattern in _SUMS:
+    for pattern in _SUMS if len(text) <= _LONGEST_SUM else ():
         if match := pattern.fullmatch(text):
             return Question((match["a"], match["c"]), (match["b"],))
     return None
