@@ -5,7 +5,7 @@ import numpy as np
 from wordvec_cli.core.arrays import aligned_zeros
 from wordvec_cli.kernels import predict
 from wordvec_cli.kernels.noise import NoiseTables, build_tables
-from wordvec_cli.training.model import padded
+from wordvec_cli.kernels.simd import padded
 
 
 def random_rows(rows, dim, seed, scale=1.0):

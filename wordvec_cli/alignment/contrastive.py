@@ -9,9 +9,9 @@ from wordvec_cli.core.adam import Adam
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.tiles import by_tiles, cross, tiles
 from wordvec_cli.kernels.ranking import score_lists
+from wordvec_cli.kernels.simd import padded
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.matching import best_matches
-from wordvec_cli.training.model import padded
 from wordvec_cli.training.sparse_product import SparseProduct
 
 NEGATIVES = 32

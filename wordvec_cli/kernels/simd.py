@@ -28,6 +28,14 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _CONTRACT = ("contract",)
 
 
+def padded(dim: int) -> int:
+    """Rows are whole vectors wide. The extra columns start at zero and stay there.
+
+    The width depends on the CPU, so it must never reach a file.
+    """
+    return -(-dim // LANES) * LANES
+
+
 class _VectorType(types.Type):
     def __init__(self, rows: int) -> None:
         self.rows = rows

@@ -7,9 +7,9 @@ from wordvec_cli.core.senses import Reading
 from wordvec_cli.core.tiles import by_tiles, gram
 from wordvec_cli.core.vectors import Vectors, unit
 from wordvec_cli.kernels.senses import Cues, gather_contexts
+from wordvec_cli.kernels.simd import padded
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.embedding import SIF_SMOOTHING, sif_weights
-from wordvec_cli.training.model import padded
 
 _TYPICAL_WORDS = 20_000
 _WHITENING = 0.5

@@ -10,18 +10,13 @@ from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.kernels import predict
 from wordvec_cli.kernels.noise import NoiseTables, build_tables
 from wordvec_cli.kernels.predict import Predictor
-from wordvec_cli.kernels.simd import LANES
+from wordvec_cli.kernels.simd import padded
 from wordvec_cli.text.corpus import Corpus
 from wordvec_cli.training.rounds import collision_rate, power_of_two_under
 from wordvec_cli.training.settings import Settings
 
 _LOSSES = {"negative": predict.NEGATIVE_SAMPLING, "nce": predict.NCE, "softmax": predict.SOFTMAX}
 _REPEATS_IN_BATCH = 0.5
-
-
-def padded(dim: int) -> int:
-    """Rows are whole vectors wide. The extra columns start at zero and stay there."""
-    return -(-dim // LANES) * LANES
 
 
 def check_model_fits(words: int, contexts: int, dim: int) -> None:

@@ -6,8 +6,9 @@ from scipy.sparse import csr_array
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Floats, aligned_zeros
 from wordvec_cli.core.tiles import gram, multiply_in_place
+from wordvec_cli.kernels.simd import padded
 from wordvec_cli.parallel import Workers
-from wordvec_cli.training.model import check_model_fits, initial_rows, padded
+from wordvec_cli.training.model import check_model_fits, initial_rows
 from wordvec_cli.training.sparse_product import SparseProduct
 
 _ITERATIONS = 10
