@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup test lint demo bench docs lock
+.PHONY: setup test test-cpus lint demo bench docs lock
 .DELETE_ON_ERROR:
 
 setup: .venv/installed
@@ -15,6 +15,15 @@ setup: .venv/installed
 
 test: setup
 	"$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4
+
+# The kernels and the files, with numba held to a generic CPU and, where this one has it, to AVX2.
+CPU_TESTS := "$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4 tests/kernels tests/formats \
+	tests/training/test_resuming.py tests/text/test_word_table.py tests/counting/test_windows.py \
+	tests/senses/test_clustering.py tests/alignment/test_methods.py
+test-cpus: setup
+	NUMBA_CPU_NAME=generic $(CPU_TESTS)
+	if grep -qsw avx2 /proc/cpuinfo; then \
+		NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+fma,+bmi,+bmi2 $(CPU_TESTS); fi
 
 lint: setup
 	"$(BIN)/ruff" check
