@@ -24,7 +24,10 @@ def train(
             help="Write here. [default: standard output; ./vectors.wv on a terminal]",
         ),
     ] = None,
-    model: Annotated[Model | None, Option(help="[default: cbow; skipgram for --pairs]")] = None,
+    model: Annotated[
+        Model | None,
+        Option(help="[default: cbow; skipgram for --pairs, and for --init unless cbow made it]"),
+    ] = None,
     preset: Annotated[
         Preset | None, Option(help="A measured set of options, which those you give override.")
     ] = None,
