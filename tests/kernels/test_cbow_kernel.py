@@ -61,7 +61,7 @@ def test_a_round_matches_numpy(dim, radius, cuts, is_weighted, is_damped):
             wanted_loss += cost
 
     windows = np.array([[tokens], [starts], [ends]], np.int32)
-    listed, repeats = np.empty((11, 5), np.int32), np.zeros((1, TOKENS), np.int32)
+    listed, repeats = np.empty((11, 5), np.int32), np.zeros((1, TOKENS), np.float32)
     runs.list_runs(windows[1, 0], windows[2, 0], 0, 2, TOKENS - 1, RUN, listed)
     runs.count_repeats(Windows(*windows[:, 0]), 2, TOKENS - 1, repeats[0])
     part_of, losses, tasks = np.zeros(WORDS, np.int32), np.zeros(1), np.arange(len(cuts) + 3)

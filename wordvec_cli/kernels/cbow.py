@@ -148,11 +148,11 @@ def _distribute(
     width, sums, rows, later = inputs.shape[1], room.sums, room.rows[0], room.rows[1]
     shard, first, end, low, high = run_fields(source, run)
     started, ended, by_start, by_end = room.edges[0], room.edges[1], room.rows[2], room.rows[3]
+    repeats = source.repeats[shard]
     _find_rows(source, run, width, room)
     if len(source.positions.rates):
         span, coming = (first, end, left, right), later[: high - low]
-        windows, repeats = shard_windows(source, shard), source.repeats[shard]
-        positions = source.positions
+        windows, positions = shard_windows(source, shard), source.positions
         distribute_weighted(inputs, positions, windows, repeats, span, hidden, dampers, low, coming)
         return
     _sort_by_edge(source.starts[shard, first:end], low, high - low, width, started, by_start)
@@ -173,7 +173,7 @@ def _distribute(
             total = total - load(sums, 2 * LANES * ended[U(place)], LANES)
             if first <= low + place < end:
                 own = load(hidden, (low + place - first) * width, column)
-                total = total - own * source.repeats[U(shard), U(low + place)]
+                total = total - own * repeats[U(low + place)]
             simd.add_to(inputs, rows[U(place)], column, total * dampers[U(place)])
 
 

@@ -26,13 +26,14 @@ class Positions(NamedTuple):
 
 
 @inline
-def share_of_mean(window: int, repeats: int) -> float:
+def share_of_mean(window: int, repeats: float) -> float:
     """Each context word's, in a window of some tokens; zero where there is none."""
-    return np.float32(window > repeats) / np.float32(max(1, window - repeats))
+    contexts = np.float32(window) - repeats
+    return np.float32(contexts > 0) / max(np.float32(1), contexts)
 
 
 @inline
-def _left_out(tokens: Ids, repeats: Ids, centre: int) -> int:
+def _left_out(tokens: Ids, repeats: Floats, centre: int) -> int:
     """The word of a burst, or -1. Its tokens take the centre's weights, which are zero."""
     return tokens[U(centre)] if repeats[U(centre)] > 1 else -1
 
@@ -62,7 +63,7 @@ def average_weighted(
     inputs: Floats,
     positions: Positions,
     windows: Windows,
-    repeats: Ids,
+    repeats: Floats,
     span: tuple[int, int, int, int],
     hidden: Floats,
     coming: Longs,
@@ -89,7 +90,7 @@ def distribute_weighted(
     inputs: Floats,
     positions: Positions,
     windows: Windows,
-    repeats: Ids,
+    repeats: Floats,
     span: tuple[int, int, int, int],
     hidden: Floats,
     dampers: Floats,

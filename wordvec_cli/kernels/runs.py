@@ -6,8 +6,10 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Ids
 from wordvec_cli.kernels.compiler import helper, inline, kernel
+from wordvec_cli.kernels.machine import count_bits
 from wordvec_cli.kernels.positions import Positions
 from wordvec_cli.kernels.random import U
+from wordvec_cli.kernels.simd import LANES, above, matches
 from wordvec_cli.kernels.windows import Windows
 
 FEWEST_IN_BURST = 3
@@ -19,7 +21,7 @@ class Runs(NamedTuple):
     tokens: Ids
     starts: Ids
     ends: Ids
-    repeats: Ids
+    repeats: Floats
     """How many tokens of each window are no context: its centre, and any burst of that word."""
     runs: Ids
     """In training order, the rows of `list_runs`."""
@@ -43,16 +45,18 @@ def list_runs(
 
 
 @kernel
-def count_repeats(windows: Windows, first: int, end: int, repeats: Ids) -> None:
+def count_repeats(windows: Windows, first: int, end: int, repeats: Floats) -> None:
     """A word in a burst could be predicted from itself, and would learn nothing else.
 
     A single repeat stays in the context: prose is full of them, and its vectors gain by them.
+    LANES numbers must follow the tokens, as the windows' starts do.
     """
     tokens, starts, ends = windows
     for centre in range(first, end):
-        word, count = tokens[U(centre)], np.int32(0)
-        for place in range(starts[U(centre)], ends[U(centre)]):
-            count += np.int32(tokens[U(place)] == word)
+        word, count, stop = tokens[U(centre)], 0, ends[U(centre)]
+        for place in range(starts[U(centre)], stop, LANES):
+            in_window = (U(1) << U(min(LANES, stop - place))) - U(1)
+            count += count_bits(above(matches(tokens, place, word), 0.5) & in_window)
         repeats[U(centre)] = count if count >= FEWEST_IN_BURST else 1
 
 
@@ -73,11 +77,13 @@ def _count_steps(source: Runs, run: int, steps: Floats, changes: Floats) -> None
     """Add to each word the examples of a run whose context it is in. `changes` is scratch space."""
     shard, first, end, low, high = run_fields(source, run)
     tokens, starts, ends = shard_windows(source, shard)
-    changes[: high - low + 1] = 0
+    repeats = source.repeats[shard]
+    for place in range(high - low + 1):
+        changes[U(place)] = 0
     for centre in range(first, end):
         changes[U(starts[U(centre)] - low)] += 1
         changes[U(ends[U(centre)] - low)] -= 1
-        steps[U(tokens[U(centre)])] -= source.repeats[U(shard), U(centre)]
+        steps[U(tokens[U(centre)])] -= repeats[U(centre)]
     windows = np.float32(0)
     for place in range(low, high):
         windows += changes[U(place - low)]
@@ -94,10 +100,12 @@ def find_dampers(source: Runs, first_run: int, dampers: Floats, steps: Floats, m
         _count_steps(source, first_run + run, steps, dampers[run])
     for run in range(len(dampers)):
         shard, _, _, low, high = run_fields(source, first_run + run)
-        for place in range(low, high):
-            count = steps[U(source.tokens[U(shard), U(place)])]
-            dampers[U(run), U(place - low)] = np.float32(count > 0) * most / max(count, most)
+        tokens, own = source.tokens[shard, low:], dampers[run]
+        for place in range(high - low):
+            count = steps[U(tokens[U(place)])]
+            own[U(place)] = np.float32(count > 0) * most / max(count, most)
     for run in range(len(dampers)):
         shard, _, _, low, high = run_fields(source, first_run + run)
-        for place in range(low, high):
-            steps[U(source.tokens[U(shard), U(place)])] = 0
+        tokens = source.tokens[shard, low:]
+        for place in range(high - low):
+            steps[U(tokens[U(place)])] = 0

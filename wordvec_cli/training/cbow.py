@@ -59,7 +59,7 @@ class Cbow:
         self._parts = 1 if model.is_softmax else max(1, size // _EXAMPLES_IN_PART)
         self._batch = model.batch_size(collisions)
         self._windows = windowing.new_windows(self.shards_per_round)
-        self._repeats = np.empty_like(self._windows.tokens)
+        self._repeats = np.empty_like(self._windows.tokens, np.float32)
         span = self._run_length + 2 * windowing.radius + 1
         self._batches = MiniBatches(
             aligned_zeros((2, size, model.inputs.shape[1]), np.float32),
@@ -81,12 +81,13 @@ class Cbow:
         rates = this_round.rates(math.ceil(len(runs) * self._run_length / size))
         threads, seed = min(workers.count, 2 * parts - 1), this_round.new_seed()
         column_cuts = _cut_columns(model.inputs.shape[1], threads)
-        tasks = np.arange(len(column_cuts) + parts)
+        # The damping comes first, so that the short tasks at the end can even out the threads.
+        tasks = np.roll(np.arange(len(column_cuts) + parts), 1)
         losses: Doubles = np.zeros(parts)
 
         def work(thread: int, counters: Longs) -> None:
             # A thread that keeps to its own tasks finds their rows in its cache.
-            is_own = tasks % threads == thread
+            is_own = (np.arange(len(tasks)) - 1) % threads == thread
             train_runs(
                 model.inputs,
                 predictor,
