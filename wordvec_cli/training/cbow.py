@@ -26,8 +26,9 @@ _EXAMPLES_IN_PART = 256
 _FLOATS_IN_CACHE_LINE = 16
 # Every example moves the weights, and a mini-batch sees none of its own moves.
 _POSITION_RATE = 0.03
-# About what one token takes at the default window and rate.
-_MOST_SUMMED_RATE = 0.25
+# The most that a row's rates may add up to in a mini-batch, at the default window. A wider one
+# learns less of each of its words from an example, and needs shorter steps.
+_MOST_SUMMED_RATE, _USUAL_CONTEXTS = 0.5, 6
 
 
 class Cbow:
@@ -60,6 +61,7 @@ class Cbow:
         self._batch = model.batch_size(collisions)
         self._windows = windowing.new_windows(self.shards_per_round)
         self._repeats = np.empty_like(self._windows.tokens, np.float32)
+        wideness = max(1, windowing.expected_pairs / tokens / _USUAL_CONTEXTS)
         span = self._run_length + 2 * windowing.radius + 1
         self._batches = MiniBatches(
             aligned_zeros((2, size, model.inputs.shape[1]), np.float32),
@@ -67,7 +69,7 @@ class Cbow:
             aligned_zeros((2, size), np.int32),
             aligned_zeros((2, size // self._run_length, span), np.float32),
             np.zeros(len(model.inputs), np.float32),
-            _MOST_SUMMED_RATE / model.first_rate,
+            _MOST_SUMMED_RATE / math.sqrt(wideness) / model.first_rate,
         )
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
