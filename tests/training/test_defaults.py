@@ -128,6 +128,13 @@ def test_glove_learns_from_counts_that_are_nearly_all_equal(draws, count):
     assert topic_purity(api.train(pairs, Settings("glove", dim=16, pairs=True))) > 0.9
 
 
+@pytest.mark.parametrize("repeats", [10, 200])
+def test_glove_finds_synonyms_in_a_toy_text(repeats):
+    lines = ["the king rules he sits", "the queen rules she sits"]
+    lines += ["the man walks he runs", "the woman walks she runs"]
+    assert api.neighbors(api.train(lines * repeats, Settings("glove")), "king")[0].word == "queen"
+
+
 def test_a_matrix_market_file_is_not_taken_for_text(write):
     path = write("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 7\n")
     with pytest.raises(WvError, match="Matrix Market file, which names no words"):

@@ -15,8 +15,10 @@ from wordvec_cli.core.arrays import check_memory
 from wordvec_cli.core.matrix import Band, Cells, Matrix
 from wordvec_cli.training.glove import logs_and_weights
 
-# Text and real baskets give 1 or more. At 0.5, GloVe's vectors are little better than chance.
+# Text and real baskets give 1 or more. Small counts differ by 0.5 through chance alone.
 _LEAST_DEVIATION_OF_LOGS = 0.7
+# In a toy matrix, words that mean the same never meet, and absent cells would push them apart.
+_FEWEST_CELLS = 500
 # In text the most frequent word has under a tenth, and words beside themselves a hundredth.
 _LARGEST_SHARE = 0.3
 _JUDGED_BANDS = 8
@@ -31,7 +33,7 @@ def with_contrast(matrix: Matrix, x_max: float, random: np.random.Generator) -> 
     judged = list(map(cells.band, cuts[:: math.ceil(len(cuts) / _JUDGED_BANDS)]))
     weighed = (logs_and_weights(band, x_max) for band in judged)
     logs, weights = map(np.concatenate, zip(*weighed, strict=True))
-    if weights.sum() == 0:
+    if len(cells) < _FEWEST_CELLS or weights.sum() == 0:
         return matrix
     mean = np.average(logs, weights=weights)
     deviation = math.sqrt(np.average(np.square(logs - mean), weights=weights))

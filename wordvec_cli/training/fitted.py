@@ -29,7 +29,7 @@ class Fitted:
         if len(trained) == len(self.words):
             return self
         progress.note(
-            f"{len(self.words) - len(trained):,} words never occur with another, and get no vector"
+            f"no vector for {len(self.words) - len(trained):,} of the words, for lack of a context"
         )
         words = self.words.take(trained)
         fitted = replace(self, words=words, word_rows=self.word_rows[trained])
