@@ -148,3 +148,7 @@ def test_a_second_pass_keeps_chinese_phrases_whole(write):
 def test_a_table_with_its_words_in_two_columns_is_refused(write):
     with pytest.raises(WvError, match="first column"):
         read_phrases(write("new\tyork\t0.9\n"), Tokenizer(Spelling()))
+
+
+def test_quotes_around_a_phrase_are_no_part_of_its_tokens(write):
+    assert read_phrases(write('"New York"\t"0.8"\t"40"\n'), None) == [[b"New", b"York"]]

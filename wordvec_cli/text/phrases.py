@@ -16,6 +16,7 @@ from wordvec_cli.text.word_table import WordTable
 _LONGEST_PHRASE, _LONGEST_MEAN_PHRASE = 100, 8
 _MOST_REMEMBERED_WORDS = 1 << 21
 _CELL_END = re.compile("[;,|]")
+_QUOTED = re.compile('^"(.*)"$')
 _SPACED_SCORE = re.compile(r" +-?[01]\.[0-9]+( +[0-9]+)? *$")
 
 
@@ -60,7 +61,7 @@ def _first_cell(line: str, is_verbatim: bool) -> str:
     if line.lstrip().startswith("#") and not (is_verbatim and "\t" in line):
         return ""
     if "\t" in line:
-        return line.strip().partition("\t")[0]
+        return _QUOTED.sub(r"\1", line.strip().partition("\t")[0])
     return _SPACED_SCORE.sub("", _CELL_END.split(line, maxsplit=1)[0]).strip(' "')
 
 
