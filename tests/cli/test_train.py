@@ -129,3 +129,10 @@ def test_bad_input_leaves_the_output_alone(wv, write, content, options, message)
 )
 def test_usage_errors_exit_with_2(wv, options):
     assert len(wv.error("train", *options, stdin=TEXT, status=2)) < 200
+
+
+def test_a_log_among_the_texts_is_left_out_of_the_next_run(wv, write):
+    write(TEXT, "corpus/text.txt")
+    first, second = (wv("train", "corpus", *QUICK, "--log", "corpus/log").data for _ in range(2))
+    assert first == second
+    assert "also an input" in wv.error("train", "corpus", "--log", "corpus/text.txt", status=2)

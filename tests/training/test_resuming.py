@@ -67,6 +67,8 @@ def test_another_runs_checkpoint_is_refused_and_so_is_a_damaged_one(tmp_path, wr
         train(source, settings, watcher=watcher)
     with pytest.raises(WvError, match=r"a run with --lr 0\.04;"):
         train(source, replace(settings, lr=0.01), watcher=watcher)
+    with pytest.raises(WvError, match="--model cbow"):
+        train(source, replace(settings, model="glove"), watcher=watcher)
     with pytest.raises(WvError, match="other input"):
         train(TextSource([write(TEXT + "t0w1 t0w2\n", "other")]), settings, watcher=watcher)
     data = bytearray((tmp_path / "checkpoint").read_bytes())

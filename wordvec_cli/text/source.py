@@ -13,7 +13,15 @@ from typing import Any, NamedTuple
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.parallel import Workers
-from wordvec_cli.streams.inputs import Input, OpenedPath, PathLike, display_name, list_files
+from wordvec_cli.streams.inputs import (
+    STANDARD,
+    Input,
+    OpenedPath,
+    PathLike,
+    display_name,
+    is_same_file,
+    list_files,
+)
 from wordvec_cli.streams.text import (
     BLOCK_BYTES,
     DEFAULT_ENCODING,
@@ -83,6 +91,13 @@ class TextSource:
     def starting_with(self, first: OpenedPath) -> "TextSource":
         """The same source, after its first file was opened for a look."""
         return replace(self, paths=[first, *self.files[1:]])
+
+    def without(self, own: PathLike) -> "TextSource":
+        """The same source, less a file that the job itself keeps among the texts."""
+        others = [path for path in self.files if path == STANDARD or not is_same_file(path, own)]
+        if not others:
+            raise self.empty()
+        return self if len(others) == len(self.files) else replace(self, paths=others)
 
     def with_phrases(self, tables: Sequence[PathLike]) -> "TextSource":
         """The same source, in which the phrases of each table are joined in turn."""

@@ -15,7 +15,7 @@ from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import Container, is_container, read_container, write_container
 from wordvec_cli.provenance import Step
-from wordvec_cli.streams.inputs import STANDARD, PathLike, is_same_file, open_input
+from wordvec_cli.streams.inputs import PathLike, open_input
 from wordvec_cli.streams.outputs import open_output, unfinished_name
 from wordvec_cli.training.settings import without_neutral
 
@@ -77,10 +77,6 @@ class Checkpoints:
                 output.reach_disk()
             self._last_save = monotonic()
             self._save_seconds = self._last_save - started
-
-    def is_own(self, path: PathLike) -> bool:
-        """A folder of text can hold the checkpoint, which is no part of the text."""
-        return path != STANDARD and is_same_file(path, self.path)
 
     def clear(self) -> None:
         """For when the result is safely written."""
@@ -149,9 +145,11 @@ def _tally_of(container: Container) -> Tally:
 
 def _difference(saved: list[Step], job: Step) -> str:
     """What the saved run had and this one has not, or nothing."""
-    if len(saved) != 1 or saved[0]["input_sha256"] != job["input_sha256"]:
+    if len(saved) != 1:
         return "other input"
     theirs, ours = without_neutral(saved[0]["options"]), without_neutral(job["options"])
+    if theirs == ours and saved[0]["input_sha256"] != job["input_sha256"]:
+        return "other input" + " or other options for counting it" * (ours["model"] == "glove")
     return ", ".join(
         _as_typed(name, theirs.get(name))
         for name in sorted(theirs | ours)

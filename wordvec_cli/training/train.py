@@ -1,7 +1,6 @@
 """Training any model on any input that suits it."""
 
 from dataclasses import replace
-from itertools import filterfalse
 
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -28,8 +27,7 @@ def train(
 ) -> Vectors:
     """Train on the words of `vocabulary`, or on all that are frequent enough."""
     watcher = watcher or Watcher()
-    if watcher.checkpoints and any(map(watcher.checkpoints.is_own, source.files)):
-        source = replace(source, paths=list(filterfalse(watcher.checkpoints.is_own, source.files)))
+    source = source.without(watcher.checkpoints.path) if watcher.checkpoints else source
     if source.id_column is not None and settings.model != "lsa":
         raise UsageError("--id-column labels documents, so it applies only to --model lsa")
     if init is not None and settings.model in COUNT_MODELS:

@@ -12,6 +12,8 @@ from wordvec_cli.core.parameters import DEFAULT_SEED
 from wordvec_cli.errors import UsageError
 from wordvec_cli.training.settings import Emit, Loss, Model, Preset, Settings, Weighting
 
+_LOG_START = b'{"epoch": '
+
 
 def train(
     texts: options.Texts = None,
@@ -174,6 +176,8 @@ def train(
         raise UsageError(f"{option} does not apply to --model {model}, which has no epochs")
     if checkpoint_every is not None and not checkpoint:
         raise UsageError("--checkpoint-every needs --checkpoint, the folder to save to")
+    if log and _is_old_log(log) and log not in source.paths:
+        source = source.without(log)
     sources = options.inputs(*source.files, *(phrases or ()), vocab, bpe, init)
     path = _destination(output)
 
@@ -208,6 +212,14 @@ def train(
             checkpoints.clear()
     if path != "-":
         progress.note(f"wrote {path}")
+
+
+def _is_old_log(path: str) -> bool:
+    """A folder of text may hold the log of an earlier run, which is no part of the text."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(_LOG_START)) in (_LOG_START, b"")
 
 
 def _destination(output: str | None) -> str:
