@@ -213,7 +213,7 @@ def test_swapped_words_top_the_drift():
     text = topic_text(8, 60, 5000)
     swapped = text.replace("t0w3 ", "@").replace("t5w3 ", "t0w3 ").replace("@", "t5w3 ")
     old, new = (
-        api.train(one.splitlines(), api.Settings(dim=16, epochs=5, seed=seed))
+        api.train(one.splitlines(), api.Settings(seed=seed))
         for seed, one in enumerate((text, swapped))
     )
     first, second, third = drift(old, new, 3)
