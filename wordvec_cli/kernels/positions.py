@@ -34,7 +34,7 @@ def share_of_mean(window: int, repeats: float) -> float:
 
 @inline
 def _left_out(tokens: Ids, repeats: Floats, centre: int) -> int:
-    """The word of a burst, or -1. Its tokens take the centre's weights, which are zero."""
+    """The word of a burst, or -1."""
     return tokens[U(centre)] if repeats[U(centre)] > 1 else -1
 
 
@@ -78,7 +78,9 @@ def average_weighted(
             start, stop, total = starts[U(centre)], ends[U(centre)], simd.zeros(columns)
             left_out = _left_out(tokens, repeats, centre)
             for place in range(start, stop):
-                offset = radius + (place - centre) * (tokens[U(place)] != left_out)
+                if tokens[U(place)] == left_out:
+                    continue
+                offset = place - centre + radius
                 weight = load(weights, columns, offset * width)
                 total += weight * load(inputs, columns, tokens[U(place)] * width)
             scale = share_of_mean(stop - start, repeats[U(centre)])
@@ -113,7 +115,9 @@ def distribute_weighted(
             scale = share_of_mean(stop - start, repeats[U(centre)])
             left_out = _left_out(tokens, repeats, centre)
             for place in range(start, stop):
-                offset = radius + (place - centre) * (tokens[U(place)] != left_out)
+                if tokens[U(place)] == left_out:
+                    continue
+                offset = place - centre + radius
                 row = tokens[U(place)] * width
                 weight, value = load(weights, columns, offset * width), load(inputs, columns, row)
                 damper = dampers[U(place - low)]
