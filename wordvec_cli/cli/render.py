@@ -13,17 +13,13 @@ Cell = str | int | float | None
 _TSV_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
-def is_terminal() -> bool:
-    return sys.stdout is not None and sys.stdout.isatty()
-
-
 def show_json(value: object) -> None:
     # A lone surrogate, from a key that is not UTF-8, comes out as its JSON escape.
     _emit(json.dumps(value, ensure_ascii=False, indent=2).encode(errors="backslashreplace") + b"\n")
 
 
 def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    if is_terminal():
+    if sys.stdout.isatty():
         _draw(title, headings, list(rows))
     else:
         lines = ("\t".join([_plain(cell) for cell in row]) + "\n" for row in rows)

@@ -1,4 +1,5 @@
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
@@ -92,7 +93,7 @@ def evaluate(
         title = model.name + (f" against {other.name}" if other else "") + f"  (top {top:,})"
     if as_json:
         render.show_json([asdict(result) for result in results])
-    elif render.is_terminal():
+    elif sys.stdout.isatty():
         headings = ("other", "gain", "p") if against else ("95% interval",)
         rows = (row for result in results for row in _short_rows(result, sections))
         render.show_table(title, ("set", "metric", "score", *headings, "covered", "of"), rows)

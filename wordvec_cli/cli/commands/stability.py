@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -45,6 +46,6 @@ def stability(
     if as_json:
         render.show_json([{"word": word, "score": share} for word, share in rows])
         return
-    if render.is_terminal():
+    if sys.stdout.isatty():
         rows = sorted(rows, key=lambda row: row[1])[: None if words else _ROWS_ON_TERMINAL]
     render.show_table("The least stable words", ("word", "score"), rows)
