@@ -19,7 +19,10 @@ from wordvec_cli import parallel, progress
 from wordvec_cli.cli.app import make_app
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
+from wordvec_cli.formats.container import read_container
+from wordvec_cli.formats.cooc import matrix_from
 from wordvec_cli.formats.writing import write_vectors
+from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
 
 WV = str(Path(sys.executable).with_name("wv"))
@@ -169,6 +172,11 @@ def window_pairs(text, window):
         for j in range(max(0, i - window), min(len(line), i + window + 1))
         if j != i
     ]
+
+
+def load_matrix(path):
+    with open_input(path) as source:
+        return matrix_from(read_container(source))
 
 
 def cells_of(matrix):

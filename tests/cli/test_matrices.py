@@ -8,9 +8,8 @@ import scipy.sparse
 from safetensors import safe_open
 
 import wordvec_cli
-from tests.support import FIXTURES, FOUR_SENTENCES, cells_of
+from tests.support import FIXTURES, FOUR_SENTENCES, cells_of, load_matrix
 from wordvec_cli.formats.container import read_container, write_container
-from wordvec_cli.formats.cooc import matrix_from
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
@@ -18,14 +17,9 @@ from wordvec_cli.streams.outputs import open_output
 TEXT = FOUR_SENTENCES * 5
 
 
-def load(path):
-    with open_input(path) as source:
-        return matrix_from(read_container(source))
-
-
 def counted(wv, *options, text="a b c\n"):
     wv("cooc", "--min-count", 1, *options, "-o", "m.cooc", stdin=text)
-    return cells_of(load("m.cooc"))
+    return cells_of(load_matrix("m.cooc"))
 
 
 def test_window_options(wv):
@@ -120,11 +114,11 @@ def test_a_matrix_in_the_wrong_place_says_what_to_do(wv):
 @pytest.mark.parametrize("to", ["npz", "mtx", "tsv", "glove"])
 def test_matrices_round_trip_and_their_own_tools_read_them(wv, to):
     cells = counted(wv, text=FOUR_SENTENCES)
-    matrix = load("m.cooc")
+    matrix = load_matrix("m.cooc")
     wv("convert", "m.cooc", "--to", to, "-o", f"out.{to}", "--save-labels", "labels")
     labels = ["--labels", "labels"] if to in ("mtx", "glove") else []
     wv("convert", *labels, "-o", "back.cooc", stdin=Path(f"out.{to}").read_bytes())
-    back = load("back.cooc")
+    back = load_matrix("back.cooc")
     assert cells_of(back) == cells
     assert back.contexts is back.words
     assert wv("info", f"out.{to}", *labels, "--json").json["cells"] == len(cells)
@@ -140,7 +134,7 @@ def test_columns_have_labels_of_their_own(wv):
     cells = counted(wv, "--pairs", text="a x\na y\nb z\n")
     wv("convert", "m.cooc", "-o", "m.mtx", "--save-labels", "r", "--save-context-labels", "c")
     wv("convert", "m.mtx", "--labels", "r", "--context-labels", "c", "-o", "back.cooc")
-    assert cells_of(load("back.cooc")) == cells
+    assert cells_of(load_matrix("back.cooc")) == cells
 
 
 MTX = "%%MatrixMarket matrix coordinate real general\n"
@@ -182,7 +176,7 @@ def test_a_matrix_is_checked_before_any_kernel_runs(wv, tensor, value, message):
 
 def test_version_1_opens_whole(wv):
     path = FIXTURES / "matrix-1.cooc"
-    assert cells_of(load(path)) == {("a", "a"): 1, ("a", "b"): 2, ("b", "a"): 2}
+    assert cells_of(load_matrix(path)) == {("a", "a"): 1, ("a", "b"): 2, ("b", "a"): 2}
     facts = wv("info", path, "--verify", "--json").json
     assert [facts[name] for name in ("kind", "window", "tokens", "total")] == ["matrix", 2, 3, 5]
     with safe_open(path, "np") as file:

@@ -8,14 +8,11 @@ import numpy as np
 import pytest
 from safetensors import safe_open
 
-from tests.support import FIXTURES, cells_of, invoke, make_vectors, save
+from tests.support import FIXTURES, cells_of, invoke, load_matrix, make_vectors, save
 from wordvec_cli import api
 from wordvec_cli.conversion.describe import describe
 from wordvec_cli.errors import UsageError, WvError
-from wordvec_cli.formats.container import read_container
-from wordvec_cli.formats.cooc import matrix_from
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.streams.inputs import open_input
 
 RAW = "I read the New York Times, in New York.\nNew\nYork is in St. Louis\n" * 20
 JOINED = "i read the new_york_times in new_york\nnew\nyork is in st_louis\n" * 20
@@ -32,11 +29,6 @@ def files(write, tmp_path, monkeypatch):
     write("new_york times\n", "two")
 
 
-def matrix_in(path):
-    with open_input(path) as source:
-        return matrix_from(read_container(source))
-
-
 def rows_in(path):
     vectors = api.load(path)
     return dict(zip(vectors.words, vectors.matrix.tolist(), strict=True))
@@ -48,7 +40,7 @@ def rows_in(path):
     [
         (("vocab",), Path.read_text),
         (("pairs",), Path.read_text),
-        (("cooc",), lambda path: cells_of(matrix_in(path))),
+        (("cooc",), lambda path: cells_of(load_matrix(path))),
         (TRAIN, rows_in),
     ],
 )
@@ -141,6 +133,6 @@ def test_only_a_file_with_phrases_needs_the_second_version(command, tables, vers
 def test_version_2_opens_whole():
     vectors = api.load(FIXTURES / "vectors-2-phrases.wv")
     assert api.embed(vectors, ["New York Times", "New York"]).tolist() == [[3, 4], [0, 1]]
-    matrix = matrix_in(FIXTURES / "matrix-2-phrases.cooc")
+    matrix = load_matrix(FIXTURES / "matrix-2-phrases.cooc")
     assert matrix.tokenizer == {"keep_case": True, "verbatim": True, "phrases": b"New York"}
     assert cells_of(matrix) == {("in", "New_York"): 1, ("New_York", "in"): 1}
