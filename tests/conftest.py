@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import Runner, topic_text
+from wordvec_cli import progress
 
 settings.register_profile(
     "quick",
@@ -33,6 +34,14 @@ def write(tmp_path):
         return str(path)
 
     return write_file
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    """Collects the notes that the library gives in this process."""
+    given = []
+    monkeypatch.setattr(progress, "note", given.append)
+    return given
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@ from pathlib import Path
 import numba
 import pytest
 
-from wordvec_cli import progress
 from wordvec_cli.kernels import compiler
 
 
@@ -38,9 +37,8 @@ def test_a_damaged_kernel_is_compiled_and_kept_again(new_kernel, tmp_path, suffi
         assert (kernel(1), len(kernel.stats.cache_hits)) == (0x12345679, hits)
 
 
-def test_a_kernel_runs_although_it_cannot_be_kept(new_kernel, monkeypatch):
-    notes, kernel = [], new_kernel()
-    monkeypatch.setattr(progress, "note", notes.append)
+def test_a_kernel_runs_although_it_cannot_be_kept(new_kernel, notes):
+    kernel = new_kernel()
     folder = Path(kernel.stats.cache_path)
     folder.rmdir()
     folder.touch()

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from tests.support import make_vectors, rotation
-from wordvec_cli import progress
 from wordvec_cli.alignment.drift import drift
 
 SIZE, DIM = 2000, 32
@@ -58,9 +57,8 @@ def test_a_sorted_file_takes_its_frequencies_from_the_other():
     assert found == pytest.approx(wanted, abs=1e-4)
 
 
-def test_a_note_says_when_noise_hides_everything(monkeypatch):
-    notes, (old, new) = [], two_runs()
-    monkeypatch.setattr(progress, "note", notes.append)
+def test_a_note_says_when_noise_hides_everything(notes):
+    old, new = two_runs()
     assert not flagged(*files(old, old)) | flagged(
         *files(old, np.random.default_rng(1).permutation(new))
     )

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from tests.support import make_vectors
-from wordvec_cli import progress
 from wordvec_cli.alignment import quality, reranking
 from wordvec_cli.cli.asking import _allowed
 from wordvec_cli.conversion.shrinking import shrink
@@ -65,9 +64,7 @@ def test_frequent_words_come_from_counts_then_order_then_an_even_sample():
     ],
     ids=["convert", "plot", "stability", "eval", "among"],
 )
-def test_taking_the_first_words_says_if_they_are_not_the_frequent_ones(monkeypatch, job):
-    notes = []
-    monkeypatch.setattr(progress, "note", notes.append)
+def test_taking_the_first_words_says_if_they_are_not_the_frequent_ones(notes, job):
     for vectors in file_of(WORDS), file_of(sorted(WORDS), np.arange(400)[::-1]):
         job(vectors)
     assert not notes

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from wordvec_cli import progress
 from wordvec_cli.errors import ReaderLeft, UsageError, WvError
 from wordvec_cli.streams.logs import Log
 from wordvec_cli.streams.outputs import open_output
@@ -103,9 +102,8 @@ def test_a_log_replaces_the_old_one_at_its_first_line_and_outlives_a_failure(wri
         Log(str(path), [path])
 
 
-def test_a_log_that_fails_says_so_once_unless_its_reader_left(abandoned_pipe, monkeypatch):
-    notes, (pipe, leave) = [], abandoned_pipe
-    monkeypatch.setattr(progress, "note", notes.append)
+def test_a_log_that_fails_says_so_once_unless_its_reader_left(abandoned_pipe, notes):
+    pipe, leave = abandoned_pipe
     with Log(pipe) as unread, Log("/dev/full") as full:
         leave()
         for log in (unread, full) * 2:
