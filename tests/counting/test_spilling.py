@@ -74,3 +74,9 @@ def test_windows_are_found_past_two_to_the_31():
     windowing = Windowing(Corpus("text", spool, words, words, "", True, []), 1, 0, False, 40_000)
     pairs = windowing.shard(len(windowing) - 1, 1, windowing.new_windows()).pairs()
     assert pairs[-2:].tolist() == [[1, 2], [2, 1]]
+
+
+def test_many_runs_may_start_with_the_same_word(write):
+    source = TextSource([write(" ".join(f"w{n}" for n in range(6000)) + "\n")] * 5)
+    lines = b"".join(vocabulary_of(source, Selection(), 1 << 20, 1)).splitlines()
+    assert sorted(lines) == sorted(b"w%d\t5" % n for n in range(6000))

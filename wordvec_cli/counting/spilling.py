@@ -86,10 +86,9 @@ class SpilledCounts:
 
     def _cuts(self, range_bytes: int) -> list[bytes]:
         """The first word of each range."""
-        cuts, size = [b""], 0
-        for page in sorted(
-            (page for run in self._runs for page in run), key=lambda page: page.first
-        ):
+        pages = sorted((page for run in self._runs for page in run), key=lambda page: page.first)
+        cuts, size = [pages[0].first], 0
+        for page in pages:
             if size > range_bytes and page.first > cuts[-1]:
                 cuts.append(page.first)
                 size = 0
