@@ -19,7 +19,7 @@ settings.load_profile("quick")
 
 @pytest.fixture
 def wv(tmp_path, monkeypatch):
-    """Runs the real command, in an empty folder that is also the test's working directory."""
+    """Runs commands, in an empty folder that is also the test's working directory."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("WV_VECTORS", raising=False)
     return Runner()

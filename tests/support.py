@@ -8,15 +8,18 @@ import re
 import struct
 import subprocess
 import sys
+import tempfile
 import termios
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Thread
+from unittest.mock import patch
 
 import numpy as np
 
 from wordvec_cli import parallel, progress
-from wordvec_cli.cli.app import make_app
+from wordvec_cli.cli.main import run
 from wordvec_cli.core.vectors import Vectors
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.formats.container import read_container
@@ -73,7 +76,18 @@ class Result:
 
 
 class Runner:
-    def __call__(self, *arguments, stdin=b"", status=0, env=None):
+    """Calling it runs a command in this process. `process`, `shell` and `terminal` start one."""
+
+    def __call__(self, *arguments, stdin=b"", status=0):
+        with _standard_streams(_encoded(stdin)) as streams:
+            try:
+                found = run(list(map(str, arguments)))
+            finally:
+                progress.install(progress.Reporter())
+                parallel.set_default_threads(None)
+        return _checked(found, *streams, status)
+
+    def process(self, *arguments, stdin=b"", status=0, env=None):
         return self._run([WV, *map(str, arguments)], stdin, status, env)
 
     def shell(self, script, status=0):
@@ -106,25 +120,51 @@ class Runner:
     def _run(self, command, stdin, status, env):
         done = subprocess.run(
             command,
-            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            input=_encoded(stdin),
             capture_output=True,
             env=os.environ | ENVIRONMENT | (env or {}),
             timeout=200,
         )
-        messages = done.stderr.decode()
-        assert "Traceback" not in messages, messages
-        assert done.returncode == status, messages
-        return Result(done.returncode, done.stdout, messages)
+        return _checked(done.returncode, done.stdout, done.stderr, status)
 
 
-def invoke(*arguments):
-    """Run a command in this process, which is quicker. Its errors are raised."""
-    words = list(map(str, arguments))
-    try:
-        assert not make_app(words)(words, standalone_mode=False)
-    finally:
-        progress.install(progress.Reporter())
-        parallel.set_default_threads(None)
+def _encoded(data):
+    return data.encode() if isinstance(data, str) else data
+
+
+def _checked(status, output, errors, expected_status):
+    messages = errors.decode()
+    assert "Traceback" not in messages, messages
+    assert status == expected_status, messages
+    return Result(status, output, messages)
+
+
+@contextmanager
+def _standard_streams(data):
+    """Pipe `data` in. The list that this gives ends up holding the output and the errors."""
+    reading, writing = os.pipe()
+
+    def feed():
+        with suppress(BrokenPipeError), open(writing, "wb") as pipe:
+            pipe.write(data)
+
+    Thread(target=feed, daemon=True).start()
+    written = []
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        with ExitStack() as stack:
+            stack.callback(os.close, reading)
+            # wv writes to the descriptors themselves, so Python's objects are not enough.
+            ends = {"stdin": reading, "stdout": output.fileno(), "stderr": errors.fileno()}
+            for number, (name, end) in enumerate(ends.items()):
+                stack.callback(os.close, saved := os.dup(number))
+                stack.callback(os.dup2, saved, number)
+                os.dup2(end, number)
+                stream = stack.enter_context(open(number, "w" if number else "r", closefd=False))
+                stack.enter_context(patch.object(sys, name, stream))
+            yield written
+        for file in (output, errors):
+            file.seek(0)
+            written.append(file.read())
 
 
 def topic_text(topics, words, lines, seed=0):

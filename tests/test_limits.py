@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 import pytest
 
-from tests.support import invoke, random_vectors, save, topic_text
+from tests.support import random_vectors, save, topic_text
 from wordvec_cli import limits, parallel
 from wordvec_cli.core import arrays
 from wordvec_cli.core.arrays import check_memory
@@ -59,7 +59,7 @@ def test_a_memory_limit_refuses_a_larger_job(container, file):
     [("vocab", "vocabularies", "SpilledCounts.add"), ("cooc", "window_counts", "RunningSum.add")],
 )
 def test_counting_spills_within_a_memory_limit(
-    container, write, monkeypatch, command, module, spill
+    wv, container, write, monkeypatch, command, module, spill
 ):
     target, spills = f"wordvec_cli.counting.{module}.{spill}", []
     original = resolve_name(target)
@@ -67,18 +67,18 @@ def test_counting_spills_within_a_memory_limit(
     # So small a limit would refuse the table of words.
     monkeypatch.setattr(arrays, "usable_memory", lambda: 1 << 30)
     text = write(topic_text(100, 200, 3000))
-    invoke(command, text, "-o", os.devnull)
+    wv(command, text, "-o", os.devnull)
     unlimited = len(spills)
     container({"memory.max": 1 << 20})
-    invoke(command, text, "-o", os.devnull)
+    wv(command, text, "-o", os.devnull)
     assert len(spills) > 2 * unlimited
 
 
-def test_the_threads_option_bounds_the_reading_of_vectors_too(container, tmp_path, monkeypatch):
+def test_the_threads_option_bounds_the_reading_of_vectors_too(wv, container, tmp_path, monkeypatch):
     path, sizes = save(random_vectors(9, 4), tmp_path / "v.txt", "word2vec"), []
     pool = parallel.ThreadPoolExecutor
     monkeypatch.setattr(
         parallel, "ThreadPoolExecutor", lambda size: sizes.append(size) or pool(size)
     )
-    invoke("neighbors", "w1", "-e", path, "--threads", "3")
+    wv("neighbors", "w1", "-e", path, "--threads", "3")
     assert sizes == [3, 3]

@@ -17,7 +17,7 @@ def test_version_help_and_completion(wv):
     assert wv("--version").text.startswith("wv 0.")
     assert "analogy" in wv().text
     request = {"_WV_COMPLETE": "complete_bash", "COMP_WORDS": "wv ana", "COMP_CWORD": "1"}
-    assert wv(env=request).text.split() == ["analogy"]
+    assert wv.process(env=request).text.split() == ["analogy"]
 
 
 def test_a_closed_pipe_is_quiet_for_text_and_an_error_for_a_model(wv, topics):
@@ -95,15 +95,15 @@ def test_a_terminal_shows_a_bar_for_slow_work(wv):
 
 def test_a_query_imports_nothing_heavy(wv):
     save(random_vectors(50, 4), "vectors.wv")
-    imports = wv("analogy", "w1", "w2", "w3", env={"PYTHONPROFILEIMPORTTIME": "1"}).messages
+    imports = wv.process("analogy", "w1", "w2", "w3", env={"PYTHONPROFILEIMPORTTIME": "1"}).messages
     assert "numpy" in imports
     assert not [name for name in ("numba", "scipy", "rich", "pydantic") if f" {name}\n" in imports]
 
 
 def test_compilation_is_announced_only_when_it_happens(wv, tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert wv("tokenize", stdin="a", env=cache).messages.count("compiling") == 1
-    assert wv("tokenize", stdin="a", env=cache).messages == ""
+    assert wv.process("tokenize", stdin="a", env=cache).messages.count("compiling") == 1
+    assert wv.process("tokenize", stdin="a", env=cache).messages == ""
 
 
 def test_a_missing_input_is_named_although_the_output_exists(wv, write):

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from safetensors import safe_open
 
-from tests.support import FIXTURES, cells_of, invoke, load_matrix, make_vectors, save
+from tests.support import FIXTURES, cells_of, load_matrix, make_vectors, save
 from wordvec_cli import api
 from wordvec_cli.conversion.describe import describe
-from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.errors import WvError
 from wordvec_cli.formats.labels import Labels
 
 RAW = "I read the New York Times, in New York.\nNew\nYork is in St. Louis\n" * 20
@@ -44,32 +44,33 @@ def rows_in(path):
         (TRAIN, rows_in),
     ],
 )
-def test_the_result_is_that_of_the_joined_text(monkeypatch, command, read, threads):
-    invoke(*command, "joined", "-o", "wanted")
+def test_the_result_is_that_of_the_joined_text(wv, monkeypatch, command, read, threads):
+    wv(*command, "joined", "-o", "wanted")
     # Blocks shorter than a line cut through phrases.
     monkeypatch.setattr("wordvec_cli.streams.text.BLOCK_BYTES", 13)
-    invoke(*command, "raw", "--tokenize", *TABLES, "--threads", threads, "-o", "found")
+    wv(*command, "raw", "--tokenize", *TABLES, "--threads", threads, "-o", "found")
     assert read(Path("found")) == read(Path("wanted"))
 
 
-def test_without_tokenize_tokens_and_phrases_stand_as_they_are(write):
+def test_without_tokenize_tokens_and_phrases_stand_as_they_are(wv, write):
     write("SKU-1 SKU-2 sku-1 sku-2 #nlp a.i.\n", "tokens")
     write("# ids\nSKU-1 SKU-2\n#nlp a.i.\t1.0\t1\n", "table")
-    invoke("vocab", "tokens", "--phrases", "table", "-o", "words")
+    wv("vocab", "tokens", "--phrases", "table", "-o", "words")
     assert Path("words").read_text().split()[::2] == ["#nlp_a.i.", "SKU-1_SKU-2", "sku-1", "sku-2"]
 
 
-def test_phrases_travel_through_a_matrix_to_embed_and_the_queries():
-    invoke("cooc", "raw", "--tokenize", *TABLES, "--min-count", 1, "-o", "a.cooc")
-    invoke("merge", "a.cooc", "a.cooc", "-o", "sum.cooc")
-    invoke(*TRAIN, "sum.cooc", "--model", "glove", "-o", "v.wv")
+def test_phrases_travel_through_a_matrix_to_embed_and_the_queries(
+    wv,
+):
+    wv("cooc", "raw", "--tokenize", *TABLES, "--min-count", 1, "-o", "a.cooc")
+    wv("merge", "a.cooc", "a.cooc", "-o", "sum.cooc")
+    wv(*TRAIN, "sum.cooc", "--model", "glove", "-o", "v.wv")
     vectors, rows = api.load("v.wv"), rows_in("v.wv")
     assert api.embed(vectors, ["New York Times!"])[0].tolist() == rows["new_york_times"]
     assert api.vector(vectors, "St. Louis").tolist() == rows["st_louis"]
 
-    invoke("cooc", "raw", "--tokenize", *TABLES[:2], "--min-count", 1, "-o", "b.cooc")
-    with pytest.raises(WvError, match="other settings"):
-        invoke("merge", "a.cooc", "b.cooc", "-o", "sum.cooc")
+    wv("cooc", "raw", "--tokenize", *TABLES[:2], "--min-count", 1, "-o", "b.cooc")
+    assert "other settings" in wv.error("merge", "a.cooc", "b.cooc", "-o", "sum.cooc")
 
 
 def test_training_on_keeps_joining_the_phrases():
@@ -116,15 +117,14 @@ def test_corrupt_phrases_are_refused(packed):
     ("arguments", "message"),
     [(("--pairs",), "--phrases does not apply to --pairs"), (("-o", "one"), "also an input")],
 )
-def test_what_phrases_cannot_go_with(arguments, message):
-    with pytest.raises(UsageError, match=message):
-        invoke(*TRAIN, "joined", *TABLES, "-o", "v.wv", *arguments)
+def test_what_phrases_cannot_go_with(wv, arguments, message):
+    assert message in wv.error(*TRAIN, "joined", *TABLES, "-o", "v.wv", *arguments, status=2)
 
 
 @pytest.mark.parametrize("command", [TRAIN, ("cooc",)])
 @pytest.mark.parametrize(("tables", "version"), [((), 1), (TABLES, 2)])
-def test_only_a_file_with_phrases_needs_the_second_version(command, tables, version):
-    invoke(*command, "raw", "--tokenize", *tables, "-o", "file")
+def test_only_a_file_with_phrases_needs_the_second_version(wv, command, tables, version):
+    wv(*command, "raw", "--tokenize", *tables, "-o", "file")
     with safe_open("file", "np") as file:
         assert json.loads(file.metadata()["wv"])["version"] == version
     assert describe("file", Labels())["version"] == version

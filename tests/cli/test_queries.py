@@ -76,8 +76,8 @@ def test_which_vectors_are_used(wv):
     for name in ("option", "variable"):
         save(make_vectors({"king": [1], name: [1]}), name)
     variable = {"WV_VECTORS": "variable"}
-    assert wv("neighbors", "king", env=variable).firsts == ["variable"]
-    assert wv("neighbors", "king", "-e", "option", env=variable).firsts == ["option"]
+    assert wv.process("neighbors", "king", env=variable).firsts == ["variable"]
+    assert wv.process("neighbors", "king", "-e", "option", env=variable).firsts == ["option"]
     assert wv.shell("xz < option | wv neighbors -e - king").firsts == ["option"]
     assert "standard input" in wv.error("neighbors", "-e", "-", status=2)
     assert "$WV_VECTORS" in wv.shell("rm vectors.wv; wv neighbors king", status=1).messages

@@ -2,21 +2,20 @@
 
 import os
 import stat
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.support import FOUR_SENTENCES, invoke
-from wordvec_cli.errors import UsageError
+from tests.support import FOUR_SENTENCES
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.training.checkpoints import Checkpoints
 
 
 @pytest.fixture
-def train(write, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def train(wv, write):
     text = write(FOUR_SENTENCES * 30)
-    return lambda *options: invoke("train", text, "--dim", 8, "--epochs", 2, *options)
+    return partial(wv, "train", text, "--dim", 8, "--epochs", 2)
 
 
 def test_the_model_is_on_disk_before_its_checkpoint_is_cleared(train, monkeypatch):
@@ -29,14 +28,13 @@ def test_the_model_is_on_disk_before_its_checkpoint_is_cleared(train, monkeypatc
 
 @pytest.mark.parametrize("output", ["saves", "saves/checkpoint"])
 def test_the_checkpoint_cannot_take_the_place_of_the_model(train, output):
-    with pytest.raises(UsageError, match="same place"):
-        train("--checkpoint", "saves", "-o", output)
+    assert "same place" in train("--checkpoint", "saves", "-o", output, status=2).messages
 
 
-def test_a_log_that_cannot_be_written_does_not_cost_the_model(train, capsys):
-    train("--log", "/dev/full", "-o", "v.wv")
+def test_a_log_that_cannot_be_written_does_not_cost_the_model(train):
+    result = train("--log", "/dev/full", "-o", "v.wv")
     assert load_vectors("v.wv", verify=True).dim == 8
-    assert "going on without the log" in capsys.readouterr().err
+    assert "going on without the log" in result.messages
 
 
 def test_the_log_is_written_before_the_model_and_outlives_it(train, monkeypatch):

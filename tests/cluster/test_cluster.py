@@ -118,7 +118,7 @@ def test_a_cluster_gives_one_machines_bytes_even_if_a_worker_dies(
 
 def test_a_local_cluster_leaves_nothing_behind(wv, source):
     os.mkdir("scratch")
-    result = wv(
+    result = wv.process(
         "vocab",
         "--tokenize",
         "--phrases",

@@ -21,7 +21,7 @@ def main() -> NoReturn:
     # Importing numba makes many objects and no garbage, so the collector should run rarely.
     gc.set_threshold(200_000)
     try:
-        status = _run()
+        status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
     except SystemExit as request:
@@ -55,7 +55,8 @@ def _unwind(number: int, _: FrameType | None) -> None:
     raise SystemExit(128 + number)
 
 
-def _run() -> int:
+def run(arguments: list[str]) -> int:
+    """Carry out a command line, and return its exit status."""
     import typer
 
     from wordvec_cli.cli.app import make_app
@@ -63,7 +64,7 @@ def _run() -> int:
     from wordvec_cli.errors import ReaderLeft, UsageError, WvError
 
     try:
-        arguments = sys.argv[1:] or ["--help"]
+        arguments = arguments or ["--help"]
         return int(make_app(arguments)(arguments, prog_name="wv", standalone_mode=False) or 0)
     except ReaderLeft:
         return 0
