@@ -20,7 +20,7 @@ import numpy as np
 
 from wordvec_cli import parallel, progress
 from wordvec_cli.cli.main import run
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.formats.container import read_container
 from wordvec_cli.formats.cooc import matrix_from
@@ -189,7 +189,7 @@ def topic_purity(vectors):
 
 def make_vectors(rows, **fields):
     words = Vocabulary.of(list(map(encode_word, rows)), np.arange(len(rows), 0, -1))
-    return Vectors(words, np.array(list(rows.values()), np.float32), **fields)
+    return VectorSet(words, np.array(list(rows.values()), np.float32), **fields)
 
 
 def random_vectors(count, dim, seed=0):

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from wordvec_cli.alignment.settings import Alignment
+from wordvec_cli.alignment.settings import AlignSettings
 from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.maps import Map as Map
 from wordvec_cli.core.maps import Side
-from wordvec_cli.core.vectors import Vectors as Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError as WvError
 from wordvec_cli.evaluation.reading import read_sets
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import Score as Score
 from wordvec_cli.evaluation.scores import evaluate as score_sets
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.formats.maps import load_map as load_map
 from wordvec_cli.formats.maps import write_map
@@ -27,23 +27,24 @@ from wordvec_cli.queries.lookup import UnknownWordError as UnknownWordError
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.mapping import apply_map
 from wordvec_cli.queries.questions import Method, Question
-from wordvec_cli.reduction.settings import Reduction
+from wordvec_cli.reduction.settings import ReduceSettings
 from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource, source_of_lines
 from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.training.settings import Settings as Settings
 
+Vectors = VectorSet
 Lines = Iterable[str | Sequence[str]]
 """Each line is a string, or a list of its tokens."""
 
 
-def load(path: PathLike, labels: PathLike | None = None) -> Vectors:
+def load(path: PathLike, labels: PathLike | None = None) -> VectorSet:
     """Open vectors in any format that `wv` reads. A .wv file is mapped, not read."""
     return load_vectors(path, labels)
 
 
-def save(vectors: Vectors, path: PathLike, to: Format | None = None) -> None:
+def save(vectors: VectorSet, path: PathLike, to: Format | None = None) -> None:
     """Write vectors, by default in the format that the file's name asks for."""
     from wordvec_cli.formats.writing import write_vectors
 
@@ -57,9 +58,9 @@ def train(
     *,
     tokenize: bool = False,
     phrases: PathLike | Sequence[PathLike] = (),
-    init: Vectors | None = None,
+    init: VectorSet | None = None,
     threads: int | None = None,
-) -> Vectors:
+) -> VectorSet:
     """Train on a file, a folder or lines. The result is what `wv train` writes."""
     from wordvec_cli.training.train import train as train_vectors
 
@@ -69,13 +70,13 @@ def train(
         return train_vectors(joined, settings or Settings(), threads=threads, init=init)
 
 
-def vector(vectors: Vectors, word: str) -> Floats:
+def vector(vectors: VectorSet, word: str) -> Floats:
     """A copy of one word's vector."""
     return look_up(vectors, word).row
 
 
 def neighbors(
-    vectors: Vectors, *words: str, minus: Sequence[str] = (), k: int = 10, context: bool = False
+    vectors: VectorSet, *words: str, minus: Sequence[str] = (), k: int = 10, context: bool = False
 ) -> list[Neighbor]:
     """The words nearest the sum of `words` less that of `minus`."""
     question = Question(words, (minus,) if isinstance(minus, str) else tuple(minus))
@@ -83,14 +84,14 @@ def neighbors(
 
 
 def analogy(
-    vectors: Vectors, a: str, b: str, c: str, *, k: int = 5, method: Method = "add"
+    vectors: VectorSet, a: str, b: str, c: str, *, k: int = 5, method: Method = "add"
 ) -> list[Neighbor]:
     """The words nearest a - b + c."""
     return answers.answer(vectors, [answers.resolve(vectors, Question((a, c), (b,)))], k, method)[0]
 
 
 def embed(
-    vectors: Vectors,
+    vectors: VectorSet,
     text: PathLike | Lines,
     *,
     weighting: Literal["mean", "sif"] = "mean",
@@ -104,21 +105,23 @@ def embed(
 
 
 def evaluate(
-    vectors: Vectors,
+    vectors: VectorSet,
     *sets: PathLike,
-    top: int = Rules.top,
+    top: int = EvalSettings.top,
     method: Method = "add",
-    against: Vectors | None = None,
+    against: VectorSet | None = None,
 ) -> list[Score]:
     """A score for each test set, as `wv eval --json` gives it."""
-    return score_sets(vectors, read_sets(sets), Rules(top, method), against)
+    return score_sets(vectors, read_sets(sets), EvalSettings(top, method), against)
 
 
-def align(source: Vectors, target: Vectors, *, threads: int | None = None, **options: Any) -> Map:
+def align(
+    source: VectorSet, target: VectorSet, *, threads: int | None = None, **options: Any
+) -> Map:
     """The options are those of `wv align`, such as `dictionary=path` or `unsupervised=True`."""
     from wordvec_cli.alignment.align import align as learn_map
 
-    return learn_map(source, target, Alignment(**options), threads)
+    return learn_map(source, target, AlignSettings(**options), threads)
 
 
 def save_map(mapping: Map, path: PathLike) -> None:
@@ -126,23 +129,23 @@ def save_map(mapping: Map, path: PathLike) -> None:
         write_map(mapping, output)
 
 
-def apply(mapping: Map, vectors: Vectors, side: Side = "source") -> Vectors:
+def apply(mapping: Map, vectors: VectorSet, side: Side = "source") -> VectorSet:
     """Take vectors through one side of a map."""
     return apply_map(mapping, vectors, side)
 
 
 def translate(
-    mapping: Map | None, source: Vectors, target: Vectors, word: str, *, k: int = 5
+    mapping: Map | None, source: VectorSet, target: VectorSet, word: str, *, k: int = 5
 ) -> list[Neighbor]:
     """A word's nearest words in the target. Vectors that share a space need no map."""
     return Translator(mapping, source, target).translate([look_up(source, word)], k)[0]
 
 
-def reduce(vectors: Vectors, *, threads: int | None = None, **options: Any) -> Vectors:
+def reduce(vectors: VectorSet, *, threads: int | None = None, **options: Any) -> VectorSet:
     """The options are those of `wv reduce`, such as `dim=50`."""
     from wordvec_cli.reduction.reduce import reduce as reduce_vectors
 
-    return reduce_vectors(vectors, Reduction(**options), threads)[0]
+    return reduce_vectors(vectors, ReduceSettings(**options), threads)[0]
 
 
 @contextmanager

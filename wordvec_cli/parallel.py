@@ -73,7 +73,7 @@ class Workers:
             watch()
 
 
-class Lender(Generic[Item]):
+class ObjectPool(Generic[Item]):
     """Lends each thread an object of its own, such as a buffer, making only as many as needed."""
 
     def __init__(self, make: Callable[[], Item]) -> None:

@@ -17,7 +17,7 @@ from wordvec_cli import api
 from wordvec_cli.alignment import contrastive, linear
 from wordvec_cli.alignment.align import align
 from wordvec_cli.alignment.drift import drift
-from wordvec_cli.alignment.settings import Alignment
+from wordvec_cli.alignment.settings import AlignSettings
 from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import UsageError, WvError
@@ -58,7 +58,7 @@ def test_best_matches_are_numpys(queries, keys, k):
 def test_procrustes_recovers_a_rotation_into_the_untouched_target():
     turn = rotation(12, 5)
     target = replace(B, matrix=(A.matrix @ turn).astype(np.float32))
-    mapping = align(A, target, Alignment(rows=True))
+    mapping = align(A, target, AlignSettings(rows=True))
     assert np.allclose(mapping.source.layers[0].matrix, turn, atol=1e-6)
     assert np.array_equal(apply_map(mapping, target, "target").matrix, target.matrix)
     assert apply_map(mapping, A, "source").space == target.space
@@ -103,7 +103,7 @@ def test_the_contrastive_gradients_are_those_of_its_loss():
 @pytest.mark.parametrize("method", ["procrustes", "vecmap", "contrastive"])
 def test_each_method_translates_unseen_words_with_the_same_bytes(seeds, tmp_path, method):
     for threads in (1, 3):
-        mapping = align(A, B, Alignment(seeds, method=method), threads)
+        mapping = align(A, B, AlignSettings(seeds, method=method), threads)
         with open_output(tmp_path / f"{threads}") as output:
             write_map(mapping, output)
     assert (tmp_path / "1").read_bytes() == (tmp_path / "3").read_bytes()
@@ -113,13 +113,13 @@ def test_each_method_translates_unseen_words_with_the_same_bytes(seeds, tmp_path
 
 def test_reranking_learns_that_spelling_helps_here(seeds):
     source, target = two_languages(noise=0.45)
-    mapping = align(source, target, Alignment(seeds))
+    mapping = align(source, target, AlignSettings(seeds))
     assert accuracy(mapping, source, target, "reranked") > accuracy(mapping, source, target) + 0.1
 
 
 @pytest.mark.parametrize("count", [1, 30])
 def test_scores_are_csls(seeds, count):
-    mapping = align(A, B, Alignment(seeds, method="vecmap"))
+    mapping = align(A, B, AlignSettings(seeds, method="vecmap"))
     cosines = unit(mapping.source(A.matrix)) @ unit(mapping.target(B.matrix)).T
     own, theirs = (np.sort(side, axis=1)[:, -10:].mean(axis=1) for side in (cosines, cosines.T))
     entries = [look_up(A, f"a{n}") for n in range(count)]
@@ -135,47 +135,47 @@ def test_scores_are_csls(seeds, count):
 
 def test_other_kinds_of_seed(write):
     same = replace(B, words=A.words)
-    assert accuracy(align(A, same, Alignment(identical=True)), A, same) > 0.95
+    assert accuracy(align(A, same, AlignSettings(identical=True)), A, same) > 0.95
     lines = np.random.default_rng(0).integers(400, size=(300, 5))
     texts = [
         write("".join(" ".join(f"{side}{n}" for n in line) + "\n" for line in lines), side)
         for side in "ab"
     ]
-    assert accuracy(align(A, B, Alignment(parallel=tuple(texts)))) > 0.95
+    assert accuracy(align(A, B, AlignSettings(parallel=tuple(texts)))) > 0.95
     with pytest.raises(WvError, match="300 lines and .* has 1;"):  # noqa: RUF043
-        align(A, B, Alignment(parallel=(texts[0], write("b1\n"))))
+        align(A, B, AlignSettings(parallel=(texts[0], write("b1\n"))))
 
 
 def test_self_learning_needs_few_seeds_or_none(write):
     few = write(dictionary_text(range(8)))
     with pytest.raises(WvError, match="only 8 distinct seeds are usable"):
-        align(A, B, Alignment(few))
-    assert accuracy(align(A, B, Alignment(few, refine=True))) > 0.95
-    assert accuracy(align(A, B, Alignment(unsupervised=True))) > 0.95
+        align(A, B, AlignSettings(few))
+    assert accuracy(align(A, B, AlignSettings(few, refine=True))) > 0.95
+    assert accuracy(align(A, B, AlignSettings(unsupervised=True))) > 0.95
 
 
 def test_a_failed_alignment_gives_no_map(write):
     with pytest.raises(WvError, match="alignment failed"):
-        align(A, two_languages(seed=1)[1], Alignment(unsupervised=True))
+        align(A, two_languages(seed=1)[1], AlignSettings(unsupervised=True))
     shuffled = "".join(
         f"a{n} b{m}\n" for n, m in enumerate(np.random.default_rng(0).permutation(600))
     )
     with pytest.raises(WvError, match="alignment failed"):
-        align(A, B, Alignment(write(shuffled)))
+        align(A, B, AlignSettings(write(shuffled)))
     with pytest.raises(WvError, match="swap the columns"):
-        align(B, A, Alignment(write(dictionary_text(range(400)))))
+        align(B, A, AlignSettings(write(dictionary_text(range(400)))))
     with pytest.raises(UsageError, match="where the seeds come from"):
-        Alignment()
+        AlignSettings()
 
 
 @pytest.mark.parametrize("method", ["procrustes", "contrastive"])
 def test_dimensions_may_differ(seeds, method):
     wide = replace(B, matrix=np.pad(B.matrix, ((0, 0), (0, 9))) @ rotation(21).astype("f"))
-    assert accuracy(align(A, wide, Alignment(seeds, method=method)), A, wide) > 0.95
+    assert accuracy(align(A, wide, AlignSettings(seeds, method=method)), A, wide) > 0.95
 
 
 def test_a_map_refuses_other_spaces(seeds):
-    mapping = align(A, B, Alignment(seeds, method="procrustes"))
+    mapping = align(A, B, AlignSettings(seeds, method="procrustes"))
     with pytest.raises(WvError, match="but in that of its other side"):
         apply_map(mapping, B, "source")
     with pytest.raises(WvError, match="has 5 dimensions"):
@@ -191,7 +191,7 @@ def test_entries_of_several_words_or_another_case_are_seeds(write):
         dictionary_text(range(400)).replace(" ", "\t")
         + "A400\tB400\na401 a402\tb401 b402\nzebra\tb1\n"
     )
-    assert align(A, B, Alignment(write(text), method="procrustes")).quality["seeds"] == 402
+    assert align(A, B, AlignSettings(write(text), method="procrustes")).quality["seeds"] == 402
 
 
 @given(
@@ -236,4 +236,4 @@ def test_row_numbers_and_named_columns(write, text):
 def test_swapped_files_are_refused_even_if_they_have_no_space(seeds):
     source, target = replace(A, space=None), replace(B, space=None)
     with pytest.raises(WvError, match="other side"):
-        Translator(align(source, target, Alignment(seeds, method="procrustes")), target, source)
+        Translator(align(source, target, AlignSettings(seeds, method="procrustes")), target, source)

@@ -14,14 +14,14 @@ from wordvec_cli.cluster import connection
 from wordvec_cli.cluster.counting import matrix_on, vocabulary_on
 from wordvec_cli.cluster.parts import parts_of
 from wordvec_cli.counting.matrices import count_matrix
-from wordvec_cli.counting.settings import Counting
+from wordvec_cli.counting.settings import CountSettings
 from wordvec_cli.counting.vocabularies import vocabulary_of
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.cooc import write_cooc
 from wordvec_cli.streams.outputs import open_output
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 PART_BYTES = 9000
 
@@ -95,7 +95,7 @@ def test_a_cluster_gives_one_machines_bytes_even_if_a_worker_dies(
     cluster, source, tmp_path, write, monkeypatch
 ):
     address, workers = cluster
-    job = source, Selection(2, 300), 1 << 30, 1
+    job = source, VocabularyFilter(2, 300), 1 << 30, 1
     assert b"".join(vocabulary_on(address, *job, PART_BYTES)) == b"".join(vocabulary_of(*job))
 
     class Saboteur(progress.Reporter):
@@ -104,7 +104,7 @@ def test_a_cluster_gives_one_machines_bytes_even_if_a_worker_dies(
                 workers[0].kill()
 
     monkeypatch.setattr(progress, "_reporter", Saboteur())
-    for counting in (Counting(window=3), Counting("documents")):
+    for counting in (CountSettings(window=3), CountSettings("documents")):
         remote = matrix_on(address, source, counting, None, 1, PART_BYTES)
         assert bytes_of(remote, tmp_path / "remote") == bytes_of(
             count_matrix(source, counting), tmp_path / "local"
@@ -113,7 +113,7 @@ def test_a_cluster_gives_one_machines_bytes_even_if_a_worker_dies(
 
     broken = TextSource([write(b"some words\n" * 3000 + b"\xff\n", "broken")])
     with pytest.raises(WvError, match="broken, line 3001"):
-        list(vocabulary_on(address, broken, Selection(), 1 << 30, 1, PART_BYTES))
+        list(vocabulary_on(address, broken, VocabularyFilter(), 1 << 30, 1, PART_BYTES))
 
 
 def test_a_local_cluster_leaves_nothing_behind(wv, source):
@@ -130,7 +130,7 @@ def test_a_local_cluster_leaves_nothing_behind(wv, source):
         1,
         env={"TMPDIR": os.path.abspath("scratch")},
     )
-    assert result.data == b"".join(vocabulary_of(source, Selection(), 1 << 30, 1))
+    assert result.data == b"".join(vocabulary_of(source, VocabularyFilter(), 1 << 30, 1))
     assert not list(Path("scratch").iterdir())
 
 
@@ -141,8 +141,10 @@ def test_what_a_cluster_cannot_do_is_a_clear_error(source, monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(WvError, match="no Dask scheduler answers"):
-            matrix_on(f"tcp://127.0.0.1:{closed.getsockname()[1]}", source, Counting(), None, 1)
+            matrix_on(
+                f"tcp://127.0.0.1:{closed.getsockname()[1]}", source, CountSettings(), None, 1
+            )
     with pytest.raises(UsageError, match="not standard input"):
         parts_of(TextSource())
     with pytest.raises(UsageError, match="--pairs"):
-        matrix_on("local", source, Counting("pairs"), None, 1)
+        matrix_on("local", source, CountSettings("pairs"), None, 1)

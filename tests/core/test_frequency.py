@@ -9,11 +9,11 @@ from wordvec_cli.cli.asking import _allowed
 from wordvec_cli.conversion.shrinking import shrink
 from wordvec_cli.core.frequency import frequency_ranks, frequent_ids, is_alphabetical
 from wordvec_cli.errors import WvError
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.sets import SimilaritySet
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.plotting.scene import compose_scene
-from wordvec_cli.plotting.settings import Drawing
+from wordvec_cli.plotting.settings import PlotSettings
 from wordvec_cli.queries.embedding import sif_weights
 from wordvec_cli.queries.stability import agreement
 
@@ -57,9 +57,9 @@ def test_frequent_words_come_from_counts_then_order_then_an_even_sample():
     "job",
     [
         lambda vectors: shrink(vectors, None, 30),
-        lambda vectors: compose_scene([vectors], Drawing(top=30)),
+        lambda vectors: compose_scene([vectors], PlotSettings(top=30)),
         lambda vectors: agreement([vectors, vectors], 3, 30, None),
-        lambda vectors: evaluate(vectors, [], Rules(top=30)),
+        lambda vectors: evaluate(vectors, [], EvalSettings(top=30)),
         lambda vectors: _allowed(vectors, "30"),
     ],
     ids=["convert", "plot", "stability", "eval", "among"],
@@ -78,7 +78,7 @@ def test_a_sorted_file_is_scored_by_its_lower_case_variants():
     for word, sign in {"KING": -1, "King": -1, "king": 1, "queen": 1, "pawn": -1}.items():
         vectors.matrix[vectors.words.find(word)] = sign
     test = SimilaritySet("set", [("king", "queen", 9.0), ("king", "pawn", 1.0)])
-    assert evaluate(vectors, [test], Rules())[0].score == pytest.approx(1)
+    assert evaluate(vectors, [test], EvalSettings())[0].score == pytest.approx(1)
 
 
 def test_alignment_does_not_take_the_alphabet_for_frequency():

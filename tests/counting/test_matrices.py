@@ -11,19 +11,21 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting import summing, window_counts
 from wordvec_cli.counting.matrices import count_matrix
 from wordvec_cli.counting.merging import merge_matrices, merge_vocabularies
-from wordvec_cli.counting.settings import Counting
+from wordvec_cli.counting.settings import CountSettings
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
-from wordvec_cli.text.census import count_words
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
+from wordvec_cli.text.word_counter import count_words
 
 
 @pytest.fixture
 def count(write):
     def count_text(text, unit="windows", vocabulary=None, **options):
         options.setdefault("min_count", None if vocabulary else 1)
-        return count_matrix(TextSource([write(text)]), Counting(unit, **options), vocabulary, 2)
+        return count_matrix(
+            TextSource([write(text)]), CountSettings(unit, **options), vocabulary, 2
+        )
 
     return count_text
 
@@ -128,7 +130,9 @@ SHARDS = [topic_text(3, 40, 30, seed) for seed in range(3)]
 
 @pytest.mark.parametrize("unit", ["windows", "documents"])
 def test_shards_of_one_vocabulary_merge_to_a_single_run(count, write, unit):
-    vocabulary = Selection(5).choose(count_words(TextSource([write("".join(SHARDS))])), "")[1]
+    vocabulary = VocabularyFilter(5).choose(count_words(TextSource([write("".join(SHARDS))])), "")[
+        1
+    ]
     whole = count("".join(SHARDS), unit, vocabulary)
     merged = merge_matrices([count(text, unit, vocabulary) for text in SHARDS], None, 2)
     assert cells_of(merged) == cells_of(whole)
@@ -137,9 +141,12 @@ def test_shards_of_one_vocabulary_merge_to_a_single_run(count, write, unit):
 
 def test_pruning_comes_after_the_sum(count):
     shards = [count(text, "documents") for text in ("a b\n", "c b\n")]
-    assert cells_of(merge_matrices(shards, Selection(2), 1)) == {("b", "1"): 1, ("b", "2"): 1}
+    assert cells_of(merge_matrices(shards, VocabularyFilter(2), 1)) == {
+        ("b", "1"): 1,
+        ("b", "2"): 1,
+    }
     shards = [count(text, "pairs") for text in ("a x\nb y\n", "c z\na x\n")]
-    assert cells_of(merge_matrices(shards, Selection(2), 1)) == {("a", "x"): 2}
+    assert cells_of(merge_matrices(shards, VocabularyFilter(2), 1)) == {("a", "x"): 2}
 
 
 def test_shards_whose_sum_would_be_wrong_are_refused(count):
@@ -158,8 +165,8 @@ def test_a_pruned_vocabulary_is_refused():
     counts = 3000 // np.arange(1, 3001)
     whole = Vocabulary.numbered(3000, 0).with_counts(counts)
     pruned = whole.take(np.flatnonzero(counts >= 5))
-    assert merge_vocabularies([("a", whole), ("b", whole)], Selection(6000)).counts.tolist() == [
-        6000
-    ]
+    assert merge_vocabularies(
+        [("a", whole), ("b", whole)], VocabularyFilter(6000)
+    ).counts.tolist() == [6000]
     with pytest.raises(WvError, match="b has no word rarer than 5"):
-        merge_vocabularies([("a", whole), ("b", pruned)], Selection())
+        merge_vocabularies([("a", whole), ("b", pruned)], VocabularyFilter())

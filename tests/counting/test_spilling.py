@@ -13,8 +13,8 @@ from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.errors import WvError
 from wordvec_cli.streams.spool import Spool
 from wordvec_cli.text.corpus import Corpus
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 PARTS = st.sampled_from([b"", b"\0", b"a", b"b", b"\xff", b"http://a.b/", b"x" * 150])
 
@@ -22,7 +22,7 @@ PARTS = st.sampled_from([b"", b"\0", b"a", b"b", b"\xff", b"http://a.b/", b"x" *
 @given(st.lists(st.lists(PARTS, max_size=4).map(b"".join), max_size=40))
 def test_words_sort_as_python_sorts_their_bytes(monkeypatch, words):
     monkeypatch.setattr(ordering, "_FEWEST_FOR_ARRAYS", 2)
-    assert [words[i] for i in Vocabulary.of(words, np.zeros(len(words), int)).index] == sorted(
+    assert [words[i] for i in Vocabulary.of(words, np.zeros(len(words), int)).order] == sorted(
         words
     )
 
@@ -47,7 +47,9 @@ def test_counts_past_the_budget_are_exact(many_words, monkeypatch, min_count, ma
     source, counts = many_words
     runs, add = [], SpilledCounts.add
     monkeypatch.setattr(SpilledCounts, "add", lambda self, table: runs.append(add(self, table)))
-    lines = b"".join(vocabulary_of(source, Selection(min_count, max_size), 40 << 20, threads))
+    lines = b"".join(
+        vocabulary_of(source, VocabularyFilter(min_count, max_size), 40 << 20, threads)
+    )
     assert len(runs) > 2
     assert lines == b"".join(
         [b"%b\t%d\n" % item for item in counts if item[1] >= min_count][:max_size]
@@ -56,7 +58,7 @@ def test_counts_past_the_budget_are_exact(many_words, monkeypatch, min_count, ma
 
 def test_a_spilled_count_that_keeps_nothing_says_so(many_words):
     with pytest.raises(WvError, match=f"the most is {many_words[1][0][1]}"):
-        list(vocabulary_of(many_words[0], Selection(10**7), 40 << 20, 1))
+        list(vocabulary_of(many_words[0], VocabularyFilter(10**7), 40 << 20, 1))
 
 
 def test_a_spool_reaches_past_two_to_the_31():
@@ -78,5 +80,5 @@ def test_windows_are_found_past_two_to_the_31():
 
 def test_many_runs_may_start_with_the_same_word(write):
     source = TextSource([write(" ".join(f"w{n}" for n in range(6000)) + "\n")] * 5)
-    lines = b"".join(vocabulary_of(source, Selection(), 1 << 20, 1)).splitlines()
+    lines = b"".join(vocabulary_of(source, VocabularyFilter(), 1 << 20, 1)).splitlines()
     assert sorted(lines) == sorted(b"w%d\t5" % n for n in range(6000))

@@ -10,12 +10,12 @@ from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.errors import WvError
 from wordvec_cli.text.corpus import encode_text
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 
 def pairs_of(path, window, sample=0, dynamic=False, most_pairs=0):
-    corpus = encode_text(TextSource([path]), Selection(), 1)
+    corpus = encode_text(TextSource([path]), VocabularyFilter(), 1)
     windowing, words = (
         Windowing(corpus, window, sample, dynamic, most_pairs),
         list(corpus.words),

@@ -13,9 +13,9 @@ from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
 from wordvec_cli.evaluation.bilingual import evaluate_translation
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, SimilaritySet
+from wordvec_cli.evaluation.settings import EvalSettings
 
 
 def analogies(*lines):
@@ -55,7 +55,7 @@ def test_analogies_fold_case_skip_unknown_words_and_sum_sections():
     # The variants of a given word are no answers, however many lie nearest.
     variants = dict.fromkeys(["King", "KING", "kinG", "Woman", "MAN"], (1, -1, 0, 0))
     (score,) = evaluate(
-        make_vectors(ROYALS | variants | {"queen": [1, -0.9, 0, 0]}), [test], Rules()
+        make_vectors(ROYALS | variants | {"queen": [1, -0.9, 0, 0]}), [test], EvalSettings()
     )
     assert (score.score, score.covered, score.total) == (0.5, 2, 3)
     assert [(part.section, part.score, part.total) for part in score.sections] == [
@@ -72,11 +72,11 @@ def test_a_comparison_is_paired_on_the_items_that_both_cover():
     test = SimilaritySet(
         "set", [(f"w{n}", f"w{n + 1}", float(rows[n] @ rows[n + 1])) for n in range(199)]
     )
-    (score,) = evaluate(ours, [test], Rules(), theirs)
+    (score,) = evaluate(ours, [test], EvalSettings(), theirs)
     assert (score.covered, score.score) == (149, pytest.approx(1))
     assert score.against.interval[0] < score.against.difference < score.against.interval[1]
     assert score.against.p_value < 0.01
-    (same,) = evaluate(ours, [test], Rules(), ours)
+    (same,) = evaluate(ours, [test], EvalSettings(), ours)
     assert (same.against.difference, same.against.p_value) == (0, 1)
 
 
@@ -84,7 +84,7 @@ def test_baskets_hide_their_last_item():
     test = BasketSet(
         "set", [["king", "prince"], ["king", "king", "man"], ["king", "moon"], ["king"]]
     )
-    recalls = [evaluate(make_vectors(ROYALS), [test], Rules(k=k))[0] for k in (1, 2)]
+    recalls = [evaluate(make_vectors(ROYALS), [test], EvalSettings(k=k))[0] for k in (1, 2)]
     assert [(one.metric, one.score, one.covered) for one in recalls] == [
         ("recall@1", 0.5, 2),
         ("recall@2", 1, 2),
@@ -93,7 +93,7 @@ def test_baskets_hide_their_last_item():
 
 def test_a_set_with_nothing_covered_is_an_error():
     with pytest.raises(WvError, match="cover 0 of its 1 items"):
-        evaluate(make_vectors(ROYALS), [analogies("s man king woman queen")], Rules(top=3))
+        evaluate(make_vectors(ROYALS), [analogies("s man king woman queen")], EvalSettings(top=3))
 
 
 def test_a_row_of_zeros_is_an_absent_word(write):
@@ -101,9 +101,11 @@ def test_a_row_of_zeros_is_an_absent_word(write):
     vectors = make_vectors({"KING": [0, 0, 0, 0]} | ROYALS)
     pairs = [("king", "prince", 9.0), ("king", "apple", 1.0), ("king", "nothing", 5.0)]
     questions = "s man king woman queen", "s man king nothing queen", "s man king woman nothing"
-    scores = evaluate(vectors, [SimilaritySet("set", pairs), analogies(*questions)], Rules())
+    scores = evaluate(vectors, [SimilaritySet("set", pairs), analogies(*questions)], EvalSettings())
     dictionary = write("king prince\nman nothing\nnothing man\n")
-    scores += evaluate_translation(Translator(None, vectors, vectors, "nn"), [dictionary], Rules())
+    scores += evaluate_translation(
+        Translator(None, vectors, vectors, "nn"), [dictionary], EvalSettings()
+    )
     assert [(one.score, one.covered) for one in scores] == [(pytest.approx(1), 2), (1, 1), (1, 1)]
     with pytest.raises(WvError, match="'nothing' has only a row of zeros"):
         api.analogy(vectors, "king", "nothing", "woman")
@@ -119,7 +121,9 @@ def test_a_row_of_zeros_is_an_absent_word(write):
 def test_only_what_lower_case_merges_is_folded(first, second, is_merged):
     vectors = make_vectors({first: [1, 0], second: [0, 1], "east": [9, 1], "north": [1, 9]})
     test = SimilaritySet("set", [(second, "north", 9.0), (second, "east", 1.0)])
-    assert evaluate(vectors, [test], Rules())[0].score == pytest.approx(-1 if is_merged else 1)
+    assert evaluate(vectors, [test], EvalSettings())[0].score == pytest.approx(
+        -1 if is_merged else 1
+    )
 
 
 def test_baskets_score_as_a_plain_ranking_does(monkeypatch):
@@ -136,7 +140,7 @@ def test_baskets_score_as_a_plain_ranking_does(monkeypatch):
             scores[shown] = -np.inf
             hits.append(np.sum(scores > scores[hidden]) < 10)
     test = BasketSet("set", [[f"w{item}" for item in basket] for basket in baskets])
-    (score,) = evaluate(vectors, [test], Rules(top=100))
+    (score,) = evaluate(vectors, [test], EvalSettings(top=100))
     assert (score.score, score.covered) == (np.mean(hits), len(hits))
 
 
@@ -145,7 +149,7 @@ def test_one_long_basket_takes_little_memory():
     peaks = []
     for baskets in (short, [*short, list(vectors.words)]):
         tracemalloc.start()
-        evaluate(vectors, [BasketSet("set", baskets)], Rules(), threads=1)
+        evaluate(vectors, [BasketSet("set", baskets)], EvalSettings(), threads=1)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 2 * peaks[0]
@@ -157,20 +161,20 @@ def test_a_signature_names_whatever_changes_the_score(write):
     )
     dictionary, test = write("king queen\nkings man\n"), analogies("s man king woman queen")
 
-    def translation(among=None, **rules):
+    def translation(among=None, **settings):
         translator = Translator(None, vectors, vectors, "nn", among)
-        return evaluate_translation(translator, [dictionary], Rules(**rules))
+        return evaluate_translation(translator, [dictionary], EvalSettings(**settings))
 
     scores = [
         *map(translation, (None, 3, 4, np.array([1, 2]), np.array([1, 3]))),
         translation(skip_unknown=True),
-        *(evaluate(vectors, [test], Rules(), other) for other in (None, vectors)),
-        evaluate(vectors, [test], Rules(), make_vectors(ROYALS)),
+        *(evaluate(vectors, [test], EvalSettings(), other) for other in (None, vectors)),
+        evaluate(vectors, [test], EvalSettings(), make_vectors(ROYALS)),
         *(
-            evaluate(vectors, [BasketSet("set", [["man", last]])], Rules())
+            evaluate(vectors, [BasketSet("set", [["man", last]])], EvalSettings())
             for last in ("king", "King")
         ),
     ]
     assert len({score.signature for (score,) in scores}) == len(scores)
-    (capitals,) = evaluate(vectors, [analogies("s Man King Woman Queen")], Rules())
-    assert capitals.signature == evaluate(vectors, [test], Rules())[0].signature
+    (capitals,) = evaluate(vectors, [analogies("s Man King Woman Queen")], EvalSettings())
+    assert capitals.signature == evaluate(vectors, [test], EvalSettings())[0].signature

@@ -18,7 +18,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.plotting import figure, fonts
 from wordvec_cli.plotting.plot import plot
 from wordvec_cli.plotting.scene import compose_scene
-from wordvec_cli.plotting.settings import Drawing
+from wordvec_cli.plotting.settings import PlotSettings
 
 HOSTILE = ["</script><script>window.broken=1</script>", "<b>", "$x$", "<!--", "a&amp;\x1b"]
 SHOWN = [*HOSTILE[:-1], "a&amp;\\x1b"]
@@ -45,16 +45,16 @@ def hostile_vectors(count):
 
 def test_two_dimensions_are_drawn_as_they_are(write):
     rows = {"origin": [0, 0], "right": [5, 0], "up": [0, 2]}
-    scene = compose_scene([make_vectors(rows)], Drawing())
+    scene = compose_scene([make_vectors(rows)], PlotSettings())
     assert scene.places.tolist() == list(rows.values())
     assert scene.neighbors[0].tolist() == [2, 1]
-    listed = compose_scene([make_vectors(rows)], Drawing(words=write("up\norigin\n")))
+    listed = compose_scene([make_vectors(rows)], PlotSettings(words=write("up\norigin\n")))
     assert listed.places.tolist() == [[0, 2], [0, 0]]
 
 
 def test_arrows_bring_their_words_and_stay_parallel(write):
     scene = compose_scene(
-        [make_vectors(ROYALS)], Drawing(arrows=write("King queen\nman woman\nman zebra\n"))
+        [make_vectors(ROYALS)], PlotSettings(arrows=write("King queen\nman woman\nman zebra\n"))
     )
     assert scene.words == ["king", "queen", "man", "woman"]
     first, second = (scene.places[head] - scene.places[tail] for tail, head in scene.arrows)
@@ -64,26 +64,28 @@ def test_arrows_bring_their_words_and_stay_parallel(write):
 def test_the_choice_of_words_and_colours(write):
     a, b = two_languages()
     with pytest.raises(WvError, match="share no space"):
-        compose_scene([a, b], Drawing())
+        compose_scene([a, b], PlotSettings())
     both = [a, replace(b, space="a")]
-    scene = compose_scene(both, Drawing(top=3))
+    scene = compose_scene(both, PlotSettings(top=3))
     assert (scene.words, scene.color) == (["a0", "b0", "a1", "b1", "a2", "b2"], "file")
     scene = compose_scene(
-        both, Drawing(words=write("b7\na9\nzebra\na1\n"), color="cluster", clusters=3)
+        both, PlotSettings(words=write("b7\na9\nzebra\na1\n"), color="cluster", clusters=3)
     )
     assert (scene.words, scene.files.tolist(), len(set(scene.clusters))) == (
         ["b7", "a9", "a1"],
         [1, 0, 0],
         3,
     )
-    assert [compose_scene([a], Drawing(top=60, method=way)).method for way in (None, "pca")] == [
+    assert [
+        compose_scene([a], PlotSettings(top=60, method=way)).method for way in (None, "pca")
+    ] == [
         "tsne",
         "pca",
     ]
 
 
 def test_an_svg_keeps_words_as_text_and_repeats_exactly():
-    first, again = (plot([hostile_vectors(8)], Drawing("svg")) for _ in range(2))
+    first, again = (plot([hostile_vectors(8)], PlotSettings("svg")) for _ in range(2))
     assert first == again
     texts = {
         node.text for node in ElementTree.fromstring(first).iter() if node.tag.endswith("text")
@@ -92,7 +94,7 @@ def test_an_svg_keeps_words_as_text_and_repeats_exactly():
 
 
 def test_printed_labels_do_not_overlap():
-    scene = compose_scene([random_vectors(250, 5)], Drawing("png", method="pca"))
+    scene = compose_scene([random_vectors(250, 5)], PlotSettings("png", method="pca"))
     drawn = figure._draw(scene, scene.words, [])
     drawn.draw_without_rendering()
     boxes = [text.get_window_extent() for text in drawn.axes[0].texts]
@@ -103,7 +105,7 @@ def test_printed_labels_do_not_overlap():
 def test_a_missing_font_is_named(monkeypatch):
     monkeypatch.setattr(fonts.font_manager, "findSystemFonts", list)
     with pytest.raises(WvError, match="Noto Sans CJK"):
-        plot([make_vectors({"猫": [1, 0], "狗": [0, 1]})], Drawing("png"))
+        plot([make_vectors({"猫": [1, 0], "狗": [0, 1]})], PlotSettings("png"))
 
 
 def test_the_command_picks_the_kind_by_name(wv):
@@ -119,7 +121,7 @@ def test_the_page_works_offline_in_a_browser(tmp_path):
     from playwright.sync_api import sync_playwright
 
     vectors, path, problems = hostile_vectors(1500), tmp_path / "page.html", []
-    path.write_bytes(plot([vectors], Drawing(method="pca")))
+    path.write_bytes(plot([vectors], PlotSettings(method="pca")))
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=BROWSER).new_page(offline=True)
         page.on("pageerror", problems.append)
@@ -167,7 +169,11 @@ def test_the_page_works_offline_in_a_browser(tmp_path):
 def test_drawing_neither_uses_nor_changes_the_callers_matplotlib():
     import matplotlib
 
-    files, job, logger = [make_vectors(ROYALS)], Drawing("svg"), logging.getLogger("matplotlib")
+    files, job, logger = (
+        [make_vectors(ROYALS)],
+        PlotSettings("svg"),
+        logging.getLogger("matplotlib"),
+    )
     plain = plot(files, job)
     with matplotlib.rc_context({"figure.facecolor": "red", "svg.fonttype": "path"}):
         before = matplotlib.rcParams.copy()
@@ -192,5 +198,5 @@ print(os.environ["MPLBACKEND"], matplotlib.get_backend(auto_select=False))
 
 def test_characters_that_xml_forbids_are_spelled_out():
     vectors = make_vectors({"a\ufffe": [0, 0], "b\uffff": [1, 1], "c\x00": [2, 0]})
-    texts = ElementTree.fromstring(plot([vectors], Drawing("svg"))).itertext()
+    texts = ElementTree.fromstring(plot([vectors], PlotSettings("svg"))).itertext()
     assert {"a\\ufffe", "b\\uffff", "c\\x00"} <= set(texts)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from wordvec_cli import api
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.sets import BasketSet
+from wordvec_cli.evaluation.settings import EvalSettings
 
 # Baskets of two. Sales fall steeply, and items 2n and 2n + 1 go together more than by chance.
 SALES = 0.65 ** np.arange(8)
@@ -78,5 +78,5 @@ def test_a_basket_is_completed_by_its_likeliest_item():
     # i7 is the most typical of i6, but the best seller is bought with it far more often.
     test = BasketSet("set", [["i6", "i0"], ["i6", "i7", "i0"], ["i0", "i7", "i1"]])
     vectors = trained(model="cbow")
-    assert evaluate(vectors, [test], Rules(k=1, context=True))[0].score == 1
-    assert evaluate(vectors, [test], Rules(k=1))[0].score < 1
+    assert evaluate(vectors, [test], EvalSettings(k=1, context=True))[0].score == 1
+    assert evaluate(vectors, [test], EvalSettings(k=1))[0].score < 1

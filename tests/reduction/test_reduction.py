@@ -8,7 +8,7 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.reduction.network import Network
 from wordvec_cli.reduction.reduce import reduce
-from wordvec_cli.reduction.settings import Reduction
+from wordvec_cli.reduction.settings import ReduceSettings
 
 VECTORS = two_languages(count=300)[0]
 
@@ -18,13 +18,15 @@ def swiss_roll(count):
         np.random.default_rng(0).uniform([1.5 * np.pi, 0], [4.5 * np.pi, 21], (count, 2)).T
     )
     points = np.column_stack([angle * np.cos(angle), height, angle * np.sin(angle)])
-    return api.Vectors(Vocabulary.numbered(count, 0), points.astype("f")), angle
+    return api.VectorSet(Vocabulary.numbered(count, 0), points.astype("f")), angle
 
 
 def test_pca_is_exact_over_tiles_and_far_from_the_origin(monkeypatch):
     monkeypatch.setattr(tiles, "_TILE_NUMBERS", 500)
     rows = np.vstack([VECTORS.matrix + 1000, np.zeros((1, 12), "f")])
-    reduced, mapping = reduce(api.Vectors(Vocabulary.numbered(301, 0), rows), Reduction(dim=4))
+    reduced, mapping = reduce(
+        api.VectorSet(Vocabulary.numbered(301, 0), rows), ReduceSettings(dim=4)
+    )
     left, values, _ = np.linalg.svd(
         rows[:-1] - rows[:-1].mean(axis=0, dtype=float), full_matrices=False
     )
@@ -37,7 +39,7 @@ def test_pca_is_exact_over_tiles_and_far_from_the_origin(monkeypatch):
 
 def test_the_options_of_pca():
     def result(**options):
-        return reduce(VECTORS, Reduction(**options))
+        return reduce(VECTORS, ReduceSettings(**options))
 
     whole, mapping = result(dim=12)
     assert np.allclose(result(remove_top=2, dim=3)[0].matrix, whole.matrix[:, 2:5], atol=1e-5)
@@ -48,14 +50,14 @@ def test_the_options_of_pca():
     with pytest.raises(UsageError, match="only 12 dimensions"):
         result(dim=13)
     with pytest.raises(UsageError, match="--whiten does not apply"):
-        Reduction("tsne", whiten=True)
+        ReduceSettings("tsne", whiten=True)
 
 
 def test_unseen_words_survive_pca():
     vectors = api.train(
         topic_text(3, 20, 500).splitlines(), api.Settings(dim=8, epochs=2, subwords="3-4")
     )
-    reduced, mapping = reduce(vectors, Reduction(dim=3))
+    reduced, mapping = reduce(vectors, ReduceSettings(dim=3))
     assert np.allclose(
         api.vector(reduced, "t1w1zzz"), mapping.source(api.vector(vectors, "t1w1zzz")), atol=1e-5
     )
@@ -81,7 +83,7 @@ def test_gradients_match_finite_differences(variant):
 def test_an_autoencoder_follows_a_swiss_roll_better_than_pca():
     roll, _ = swiss_roll(1500)
     flat, curved = (
-        reduce(roll, Reduction(method, 2), 1)[1].quality["variance"]
+        reduce(roll, ReduceSettings(method, 2), 1)[1].quality["variance"]
         for method in ("pca", "autoencoder")
     )
     assert 1 - curved < (1 - flat) / 2
@@ -89,9 +91,9 @@ def test_an_autoencoder_follows_a_swiss_roll_better_than_pca():
 
 def test_the_options_of_an_autoencoder():
     def codes(threads=1, **options):
-        return reduce(VECTORS, Reduction("autoencoder", 4, **{"steps": 60} | options), threads)[
-            0
-        ].matrix
+        return reduce(
+            VECTORS, ReduceSettings("autoencoder", 4, **{"steps": 60} | options), threads
+        )[0].matrix
 
     plain = codes()
     assert np.array_equal(plain, codes(3))
@@ -113,7 +115,7 @@ def test_the_options_of_an_autoencoder():
 def test_lle_unrolls_a_swiss_roll():
     roll, angle = swiss_roll(700)
     places, other = (
-        reduce(roll, Reduction("lle", neighbors=count))[0].matrix for count in (10, 100)
+        reduce(roll, ReduceSettings("lle", neighbors=count))[0].matrix for count in (10, 100)
     )
     fits = [
         max(abs(np.corrcoef(angle, column)[0, 1]) for column in one.T) for one in (places, other)
@@ -124,19 +126,19 @@ def test_lle_unrolls_a_swiss_roll():
 def test_tsne_keeps_clusters_apart_on_any_threads():
     random = np.random.default_rng(0)
     rows = np.repeat(3 * random.normal(size=(3, 10)), 30, axis=0) + random.normal(size=(90, 10))
-    vectors = api.Vectors(Vocabulary.numbered(90, 0), rows.astype("f"))
-    one, two = (reduce(vectors, Reduction("tsne"), threads)[0].matrix for threads in (1, 2))
+    vectors = api.VectorSet(Vocabulary.numbered(90, 0), rows.astype("f"))
+    one, two = (reduce(vectors, ReduceSettings("tsne"), threads)[0].matrix for threads in (1, 2))
     assert np.array_equal(one, two)
     nearest = np.argsort(np.linalg.norm(one[:, None] - one, axis=2), axis=1)[:, 1:10]
     assert (nearest // 30 == np.arange(90)[:, None] // 30).all()
-    assert not np.allclose(one, reduce(vectors, Reduction("tsne", perplexity=5), 1)[0].matrix)
+    assert not np.allclose(one, reduce(vectors, ReduceSettings("tsne", perplexity=5), 1)[0].matrix)
 
 
 @pytest.mark.parametrize("method", ["lle", "tsne"])
 def test_a_size_that_would_take_hours_is_refused(method):
-    many = api.Vectors(Vocabulary.numbered(100_001, 0), np.ones((100_001, 4), "f"))
+    many = api.VectorSet(Vocabulary.numbered(100_001, 0), np.ones((100_001, 4), "f"))
     with pytest.raises(WvError, match="--top"):
-        reduce(many, Reduction(method))
+        reduce(many, ReduceSettings(method))
 
 
 @pytest.mark.parametrize("method", ["pca", "autoencoder --steps 20"])
@@ -156,11 +158,14 @@ def test_a_saved_map_repeats_the_reduction(wv, write, method):
 @pytest.mark.parametrize("method", ["pca", "lle", "tsne"])
 def test_vectors_that_are_all_the_same_are_refused(method):
     with pytest.raises(WvError, match="are the same"):
-        reduce(api.Vectors(Vocabulary.numbered(60, 0), np.ones((60, 5), "f")), Reduction(method, 2))
+        reduce(
+            api.VectorSet(Vocabulary.numbered(60, 0), np.ones((60, 5), "f")),
+            ReduceSettings(method, 2),
+        )
 
 
 def test_one_dimension_can_be_read_back_from_text(tmp_path):
-    line = reduce(VECTORS, Reduction(dim=1))[0]
+    line = reduce(VECTORS, ReduceSettings(dim=1))[0]
     assert np.array_equal(api.load(save(line, tmp_path / "line", "glove")).matrix, line.matrix)
 
 
@@ -168,7 +173,7 @@ def test_pca_of_few_wide_vectors_is_exact_and_needs_no_square_matrix():
     # The covariance of this many dimensions would take 80 GB.
     vectors = random_vectors(12, 100_000)
     vectors.matrix[3] = 0
-    reduced, mapping = reduce(vectors, Reduction(dim=4), threads=128)
+    reduced, mapping = reduce(vectors, ReduceSettings(dim=4), threads=128)
     rows = np.delete(vectors.matrix, 3, axis=0).astype(float)
     left, values, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
     found = np.delete(reduced.matrix, 3, axis=0)
@@ -178,14 +183,16 @@ def test_pca_of_few_wide_vectors_is_exact_and_needs_no_square_matrix():
 
 
 def test_more_directions_than_vectors_are_still_orthonormal():
-    matrix = reduce(random_vectors(5, 20), Reduction(remove_top=1))[1].source.layers[0].matrix
+    matrix = reduce(random_vectors(5, 20), ReduceSettings(remove_top=1))[1].source.layers[0].matrix
     assert np.allclose(matrix.T @ matrix, np.eye(19), atol=1e-5)
 
 
 def test_a_layout_leaves_out_rows_of_zeros():
     rows = VECTORS.matrix[:40]
     plain, padded = (
-        reduce(api.Vectors(Vocabulary.numbered(len(one), 0), one), Reduction("lle"))[0].matrix
+        reduce(api.VectorSet(Vocabulary.numbered(len(one), 0), one), ReduceSettings("lle"))[
+            0
+        ].matrix
         for one in (rows, np.pad(rows, ((3, 0), (0, 0))))
     )
     assert np.array_equal(padded, np.pad(plain, ((3, 0), (0, 0))))

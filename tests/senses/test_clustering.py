@@ -4,7 +4,7 @@ import pytest
 from tests.kernels.reference import random_rows
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.evaluation import partitions
-from wordvec_cli.kernels.senses import Cues, Rule, cluster_contexts, new_clusters
+from wordvec_cli.kernels.senses import ContextRows, Rule, cluster_contexts, new_clusters
 from wordvec_cli.senses.contexts import contexts_at
 
 WIDTH = random_rows(1, 3, 0).shape[1]
@@ -86,7 +86,7 @@ def test_a_context_is_the_weighted_mean_within_its_line():
     rows, weights = unit(random_rows(6, 9, 0)), np.array([1, 2, 0, 3, 4, 5], np.float32)
     ids = np.array([5, -1, 1, 2, 0, 0, 3, 4, 5, -1, 0, -1], np.int32)
     contexts = contexts_at(
-        ids, np.array([4, 10]), Cues(rows, weights, np.array([1, 0.5], "f"), 2.0)
+        ids, np.array([4, 10]), ContextRows(rows, weights, np.array([1, 0.5], "f"), 2.0)
     )
     near = rows[[1, 3, 4]]
     wanted = (np.array([2, 3, 4 * 0.5]) * (1 + 2 * np.maximum(near @ rows[0], 0))) @ near

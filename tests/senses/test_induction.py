@@ -8,7 +8,7 @@ from wordvec_cli import api
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.senses.induce import induce
 from wordvec_cli.senses.listing import list_senses
-from wordvec_cli.senses.settings import Induction
+from wordvec_cli.senses.settings import SenseSettings
 from wordvec_cli.senses.tagging import tag
 from wordvec_cli.text.source import source_of_lines
 
@@ -22,7 +22,7 @@ def plain():
 
 def induced(vectors, threads=1, **options):
     with source_of_lines(LINES) as source:
-        return induce(vectors, source, Induction(**options), threads)
+        return induce(vectors, source, SenseSettings(**options), threads)
 
 
 def tagged(vectors, lines, as_json=False):
@@ -55,7 +55,7 @@ def test_a_pseudo_word_splits_and_the_others_do_not(plain, method):
 
 
 def test_vectors_without_contexts_get_senses_too(plain):
-    senses = list_senses(induced(api.Vectors(plain.words, 20 * plain.matrix)), "bank", 5)
+    senses = list_senses(induced(api.VectorSet(plain.words, 20 * plain.matrix)), "bank", 5)
     assert sorted(sense.neighbors[0][:2] for sense in senses) == ["t0", "t1"]
 
 
@@ -80,7 +80,7 @@ def test_the_caps_and_thresholds(plain, split):
     for options in ({"epochs": 1}, {"seed": 2}):
         assert not np.array_equal(induced(plain, **options).matrix[-1], split.matrix[-1])
     with pytest.raises(UsageError, match="--gamma does not apply"):
-        Induction(gamma=1)
+        SenseSettings(gamma=1)
 
 
 def test_tagging_never_confuses_a_token_with_a_sense(split):

@@ -12,8 +12,8 @@ from wordvec_cli.streams import text as text_streams
 from wordvec_cli.text.corpus import encode_text
 from wordvec_cli.text.hints import hint_for
 from wordvec_cli.text.pair_files import encode_pairs
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 
 @given(st.text("abc  \n", max_size=200), st.integers(1, 3))
@@ -22,7 +22,7 @@ def test_encoding_drops_rare_words_and_empty_lines(write, monkeypatch, text, thr
     monkeypatch.setattr(spool, "_MEMORY_BYTES", 64)
     text = f"z z\n{text}\n"
     counts = Counter(text.split())
-    corpus = encode_text(TextSource([write(text)]), Selection(2), threads)
+    corpus = encode_text(TextSource([write(text)]), VocabularyFilter(2), threads)
     words, ids = list(corpus.words), corpus.ids[:]
     assert words == sorted((w for w in counts if counts[w] > 1), key=lambda w: (-counts[w], w))
     lines = [[word for word in line.split() if word in words] for line in text.split("\n")]
@@ -32,7 +32,7 @@ def test_encoding_drops_rare_words_and_empty_lines(write, monkeypatch, text, thr
 
 def test_pairs_have_two_vocabularies_and_no_untrained_word(write):
     text = "a x\n" * 3 + "\nb\ty\n" * 2 + "x a\nlonely p\nlonely q\n"
-    corpus = encode_pairs(TextSource([write(text)]), Selection(2), 2)
+    corpus = encode_pairs(TextSource([write(text)]), VocabularyFilter(2), 2)
     assert (list(corpus.words), list(corpus.contexts)) == (["a", "b"], ["x", "y"])
     assert corpus.ids[:].tolist() == [0, 0] * 3 + [1, 1] * 2
 
@@ -41,7 +41,7 @@ def test_a_line_that_is_no_pair_is_named(write, monkeypatch):
     monkeypatch.setattr(text_streams, "BLOCK_BYTES", 5)
     source = TextSource([write("aa bb\n" * 9 + "a b c\n")])
     with pytest.raises(WvError, match="line 10: 3 token"):
-        encode_pairs(source, Selection(), 2)
+        encode_pairs(source, VocabularyFilter(), 2)
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from wordvec_cli.counting.collocations import phrase_lines
 from wordvec_cli.errors import WvError
 from wordvec_cli.text import bpe, chinese, pieces
-from wordvec_cli.text.census import count_words
 from wordvec_cli.text.phrases import PhraseJoiner, read_phrases
 from wordvec_cli.text.source import TextSource, source_of_lines
 from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.text.tokenizer import Tokenizer
+from wordvec_cli.text.word_counter import count_words
 
 PROSE = ["The lower tower, the lowest towers.", "我们喜欢猫。我们喜欢狗。", "Newer and newest!"] * 5
 

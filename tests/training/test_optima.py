@@ -6,7 +6,7 @@ import pytest
 from tests.support import FOUR_SENTENCES
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.training import skipgram
-from wordvec_cli.training.epochs import Watcher
+from wordvec_cli.training.epochs import TrainingHooks
 from wordvec_cli.training.settings import Settings
 from wordvec_cli.training.train import train
 
@@ -18,7 +18,9 @@ def test_softmax_approaches_the_entropy_of_the_four_sentences_from_above(write):
     settings = Settings(
         "skipgram", loss="softmax", window=1, min_count=1, dim=16, epochs=1500, lr=0.1
     )
-    vectors = train(TextSource([write(FOUR_SENTENCES)]), settings, watcher=Watcher(epochs.append))
+    vectors = train(
+        TextSource([write(FOUR_SENTENCES)]), settings, hooks=TrainingHooks(epochs.append)
+    )
     assert len(vectors.words) == 16
     assert {epoch.examples for epoch in epochs} == {46}
     assert min(epoch.loss for epoch in epochs) > floor

@@ -19,7 +19,7 @@ from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource, source_of_lines
 from wordvec_cli.training.checkpoints import Checkpoints
-from wordvec_cli.training.epochs import Watcher
+from wordvec_cli.training.epochs import TrainingHooks
 from wordvec_cli.training.settings import Settings
 from wordvec_cli.training.train import train
 
@@ -31,7 +31,7 @@ def stopping_after(epochs, folder):
         if epoch.epoch == epochs:
             raise KeyboardInterrupt
 
-    return Watcher(stop, checkpoints=Checkpoints(folder, every=0))
+    return TrainingHooks(stop, checkpoints=Checkpoints(folder, every=0))
 
 
 @pytest.mark.parametrize(
@@ -43,14 +43,14 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options):
         Settings(dim=8, epochs=4, **options),
         ([], []),
     )
-    whole = train(source, settings, threads=1, watcher=Watcher(logs[0].append))
+    whole = train(source, settings, threads=1, hooks=TrainingHooks(logs[0].append))
     with pytest.raises(KeyboardInterrupt):
-        train(source, settings, threads=2, watcher=stopping_after(2, tmp_path))
+        train(source, settings, threads=2, hooks=stopping_after(2, tmp_path))
     rounds = []
     checkpoints = Checkpoints(tmp_path)
     checkpoints.save_if_due = lambda job, state, tally: rounds.append(tally.rounds)
     resumed = train(
-        source, settings, threads=3, watcher=Watcher(logs[1].append, checkpoints=checkpoints)
+        source, settings, threads=3, hooks=TrainingHooks(logs[1].append, checkpoints=checkpoints)
     )
     assert rounds[0] > 2
     assert np.array_equal(resumed.matrix, whole.matrix)
@@ -58,24 +58,24 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options):
 
 
 def test_another_runs_checkpoint_is_refused_and_so_is_a_damaged_one(tmp_path, write):
-    source, settings, watcher = (
+    source, settings, hooks = (
         TextSource([write(TEXT)]),
         Settings(dim=8),
         stopping_after(1, tmp_path),
     )
     with pytest.raises(KeyboardInterrupt):
-        train(source, settings, watcher=watcher)
+        train(source, settings, hooks=hooks)
     with pytest.raises(WvError, match=r"a run with --lr 0\.04;"):
-        train(source, replace(settings, lr=0.01), watcher=watcher)
+        train(source, replace(settings, lr=0.01), hooks=hooks)
     with pytest.raises(WvError, match="--model cbow"):
-        train(source, replace(settings, model="glove"), watcher=watcher)
+        train(source, replace(settings, model="glove"), hooks=hooks)
     with pytest.raises(WvError, match="other input"):
-        train(TextSource([write(TEXT + "t0w1 t0w2\n", "other")]), settings, watcher=watcher)
+        train(TextSource([write(TEXT + "t0w1 t0w2\n", "other")]), settings, hooks=hooks)
     data = bytearray((tmp_path / "checkpoint").read_bytes())
     data[-100] ^= 1
     (tmp_path / "checkpoint").write_bytes(data)
     with pytest.raises(WvError, match="corrupt"):
-        train(source, settings, watcher=watcher)
+        train(source, settings, hooks=hooks)
 
 
 def test_kills_at_random_moments_and_a_full_disk_change_no_byte(wv, write):
@@ -121,7 +121,7 @@ def resume(fixture, source, settings, folder):
         return tally
 
     checkpoints.resume = spy
-    train(source, settings, watcher=Watcher(log.append, checkpoints=checkpoints))
+    train(source, settings, hooks=TrainingHooks(log.append, checkpoints=checkpoints))
     assert started.keys() == saved.tensors.keys() - {"sha256"}
     assert all(np.array_equal(rows, saved.tensors[name][:, :4]) for name, rows in started.items())
     assert log[0].loss == saved.metadata["losses"][0] / saved.metadata["examples"][0]
@@ -157,9 +157,9 @@ def test_a_checkpoint_tells_two_matrices_apart(tmp_path):
     resume("checkpoint-1-glove", first, settings, tmp_path)
     (tmp_path / "checkpoint").unlink()
     with pytest.raises(KeyboardInterrupt):
-        train(first, settings, watcher=stopping_after(1, tmp_path))
+        train(first, settings, hooks=stopping_after(1, tmp_path))
     with pytest.raises(WvError, match="other input"):
-        train(second, settings, watcher=stopping_after(1, tmp_path))
+        train(second, settings, hooks=stopping_after(1, tmp_path))
 
 
 def test_a_folder_serves_one_run_at_a_time(tmp_path):
@@ -174,10 +174,10 @@ def test_a_checkpoint_among_the_texts_is_not_read_as_one(tmp_path, write):
     settings = Settings(dim=4, epochs=3, min_count=1)
     whole = train(TextSource([tmp_path]), settings)
     with pytest.raises(KeyboardInterrupt):
-        train(TextSource([tmp_path]), settings, watcher=stopping_after(2, tmp_path))
+        train(TextSource([tmp_path]), settings, hooks=stopping_after(2, tmp_path))
     with open_input(tmp_path / "checkpoint") as file:
         assert read_container(file).tensors["inputs"].shape == (16, 4)
-    resumed = train(TextSource([tmp_path]), settings, watcher=stopping_after(0, tmp_path))
+    resumed = train(TextSource([tmp_path]), settings, hooks=stopping_after(0, tmp_path))
     assert np.array_equal(resumed.matrix, whole.matrix)
 
 
@@ -189,7 +189,7 @@ def general():
 @pytest.mark.parametrize("is_foreign", [False, True])
 @pytest.mark.parametrize("freeze", [None, True])
 def test_a_warm_start_adds_words_among_the_old(general, freeze, is_foreign):
-    old = api.Vectors(general.words, 30 * general.matrix) if is_foreign else general
+    old = api.VectorSet(general.words, 30 * general.matrix) if is_foreign else general
     lines = topic_text(3, 50, 1200, seed=1).splitlines()
     with source_of_lines(lines) as source:
         new = train(source, Settings(freeze=freeze, epochs=9), init=old)

@@ -10,8 +10,8 @@ from wordvec_cli import api
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.evaluation.reading import read_sets
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import evaluate
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.subwords import compose, ngram_buckets
 from wordvec_cli.training.settings import Settings
@@ -139,12 +139,15 @@ def test_eval_composes_unseen_words_unless_told_not_to(write):
         ]
     )
     composed, skipped = (
-        evaluate(vectors, sets, Rules(skip_unknown=flag)) for flag in (False, True)
+        evaluate(vectors, sets, EvalSettings(skip_unknown=flag)) for flag in (False, True)
     )
     assert [score.covered for score in composed + skipped] == [4, 2, 2, 1]
     assert composed[0].score > 0.5
     assert "unknown:compose" in composed[0].signature
-    assert "unknown:skip" in evaluate(replace(vectors, subwords=None), sets, Rules())[0].signature
+    assert (
+        "unknown:skip"
+        in evaluate(replace(vectors, subwords=None), sets, EvalSettings())[0].signature
+    )
 
 
 def test_a_words_own_weight_loosens_its_tie_to_its_spelling():

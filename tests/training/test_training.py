@@ -6,7 +6,7 @@ import pytest
 from tests.support import topic_purity, topic_text
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.training.epochs import Watcher
+from wordvec_cli.training.epochs import TrainingHooks
 from wordvec_cli.training.settings import Settings
 from wordvec_cli.training.train import train
 
@@ -21,7 +21,7 @@ def in_bursts(path):
 def run(path, threads=None, **options):
     epochs = []
     return train(
-        TextSource([path]), Settings(**options), None, threads, Watcher(epochs.append)
+        TextSource([path]), Settings(**options), None, threads, TrainingHooks(epochs.append)
     ), epochs
 
 

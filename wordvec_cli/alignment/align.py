@@ -11,11 +11,11 @@ from wordvec_cli.alignment.fitting import fit_matrices, learn_reranking
 from wordvec_cli.alignment.hubness import index_target
 from wordvec_cli.alignment.language import Language, prepare
 from wordvec_cli.alignment.seeds import Seeds, frequent_seeds, gather, joined
-from wordvec_cli.alignment.settings import Alignment
+from wordvec_cli.alignment.settings import AlignSettings
 from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.maps import Map
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, space_id
@@ -27,44 +27,49 @@ _FEWEST_TO_HOLD_OUT = 100
 
 
 def align(
-    source_vectors: Vectors, target_vectors: Vectors, job: Alignment, threads: int | None = None
+    source_vectors: VectorSet,
+    target_vectors: VectorSet,
+    settings: AlignSettings,
+    threads: int | None = None,
 ) -> Map:
-    random = np.random.default_rng(job.seed)
+    random = np.random.default_rng(settings.seed)
     with tile_workers(threads) as workers:
         source, target = (
-            prepare(vectors, job.normalizes, workers)
+            prepare(vectors, settings.normalizes, workers)
             for vectors in (source_vectors, target_vectors)
         )
-        _check_dimensions(source_vectors, target_vectors, job)
-        given = None if job.unsupervised else gather(source, target, job, workers)
-        seeds, facts = _dictionary(source, target, given, job, random, workers)
-        matrices = fit_matrices(source, target, seeds, job, workers)
-        if not job.rows or job.refine:
+        _check_dimensions(source_vectors, target_vectors, settings)
+        given = None if settings.unsupervised else gather(source, target, settings, workers)
+        seeds, facts = _dictionary(source, target, given, settings, random, workers)
+        matrices = fit_matrices(source, target, seeds, settings, workers)
+        if not settings.rows or settings.refine:
             mapped = source.frequent @ matrices[0], target.frequent @ matrices[1]
             facts["mutual"] = quality.mutual_share(*mapped, workers)
         progress.note(quality.verdict(facts, source_vectors, target_vectors))
         sides = source.transform(matrices[0]), target.transform(matrices[1])
-        index = None if job.rows else index_target(source_vectors, target_vectors, *sides, workers)
+        index = (
+            None if settings.rows else index_target(source_vectors, target_vectors, *sides, workers)
+        )
 
     options = {
         name: True
         for name in ("dictionary", "identical", "parallel", "rows", "unsupervised", "refine")
-        if getattr(job, name)
+        if getattr(settings, name)
     }
-    normalize = "center" if job.normalizes else "none"
-    settings = {"method": job.chosen_method, "normalize": normalize, "seed": job.seed}
-    steps = [Step(command="align", options=options | settings, input_sha256=seeds.digest())]
-    is_rotation = job.chosen_method == "procrustes" and not job.normalizes
+    normalize = "center" if settings.normalizes else "none"
+    chosen = {"method": settings.chosen_method, "normalize": normalize, "seed": settings.seed}
+    steps = [Step(command="align", options=options | chosen, input_sha256=seeds.digest())]
+    is_rotation = settings.chosen_method == "procrustes" and not settings.normalizes
     space = target_vectors.space if is_rotation else space_id(steps, matrices[0].tobytes())
     mapping = Map(*sides, space, steps, facts, index)
-    if given is None or not job.dictionary or job.chosen_method != "contrastive":
+    if given is None or not settings.dictionary or settings.chosen_method != "contrastive":
         return mapping
     translator = Translator(mapping, source_vectors, target_vectors, "csls", threads=threads)
     return replace(mapping, reranking=learn_reranking(translator, given.ids))
 
 
-def _check_dimensions(source: Vectors, target: Vectors, job: Alignment) -> None:
-    if source.dim != target.dim and job.unsupervised:
+def _check_dimensions(source: VectorSet, target: VectorSet, settings: AlignSettings) -> None:
+    if source.dim != target.dim and settings.unsupervised:
         raise WvError(
             f"{source.name} has {source.dim} dimensions and {target.name} {target.dim}; "
             "--unsupervised needs equal ones, which `wv reduce --dim` gives"
@@ -75,7 +80,7 @@ def _dictionary(
     source: Language,
     target: Language,
     given: Seeds | None,
-    job: Alignment,
+    settings: AlignSettings,
     random: np.random.Generator,
     workers: Workers,
 ) -> tuple[Seeds, dict[str, Any]]:
@@ -83,16 +88,18 @@ def _dictionary(
     dim = min(source.vectors.dim, target.vectors.dim)
     facts: dict[str, Any] = {"seeds": 0 if given is None else len(given)}
     if given is not None:
-        needed = _FEWEST_SEEDS_TO_REFINE if job.refine else max(dim, 2)
+        needed = _FEWEST_SEEDS_TO_REFINE if settings.refine else max(dim, 2)
         if (distinct := len({hash(row.tobytes()) for row in given.source})) < needed:
-            remedy = "" if job.refine else f"; --refine can start from {_FEWEST_SEEDS_TO_REFINE}"
+            remedy = (
+                "" if settings.refine else f"; --refine can start from {_FEWEST_SEEDS_TO_REFINE}"
+            )
             raise WvError(
                 f"only {distinct:,} distinct seeds are usable, "
                 f"and {dim} dimensions need {needed}{remedy}"
             )
         if distinct >= _FEWEST_TO_HOLD_OUT:
             facts |= quality.held_out(given, random, workers)
-        if not job.refine:
+        if not settings.refine:
             return given, facts
     if min(len(source.frequent), len(target.frequent)) < _FEWEST_WORDS_TO_REFINE:
         raise WvError(f"self-learning needs {_FEWEST_WORDS_TO_REFINE} words or more on each side")
@@ -102,7 +109,7 @@ def _dictionary(
     is_trusted = (
         facts.get("lead", 0) >= quality.LEAST_LEAD
         and is_ample
-        and bool(job.dictionary or job.parallel or job.rows)
+        and bool(settings.dictionary or settings.parallel or settings.rows)
     )
     start = given or frequent_seeds(source, target, self_learning.first_guess(*sides, workers))
     stages = self_learning.POLISH if is_trusted else self_learning.SEARCH + self_learning.POLISH

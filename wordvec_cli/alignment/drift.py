@@ -13,7 +13,7 @@ from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.frequency import frequency_ranks
 from wordvec_cli.core.search import Cosine, nearest, shared_share
 from wordvec_cli.core.tiles import by_tiles, tile_workers
-from wordvec_cli.core.vectors import Vectors, row_norms, unit
+from wordvec_cli.core.vectors import VectorSet, row_norms, unit
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
@@ -40,7 +40,7 @@ class Change(NamedTuple):
     new: list[str]
 
 
-def drift(old: Vectors, new: Vectors, k: int, threads: int | None = None) -> list[Change]:
+def drift(old: VectorSet, new: VectorSet, k: int, threads: int | None = None) -> list[Change]:
     ids = shared_ids(old, new)
     ids = ids[:, (old.norms[ids[0]] > 0) & (new.norms[ids[1]] > 0)]
     needed = 2 * max(old.dim, new.dim)
@@ -72,7 +72,7 @@ def drift(old: Vectors, new: Vectors, k: int, threads: int | None = None) -> lis
     ]
 
 
-def _evidence(old: Vectors, new: Vectors, ids: Longs) -> Doubles:
+def _evidence(old: VectorSet, new: VectorSet, ids: Longs) -> Doubles:
     """Rises with a word's frequency on its poorer side."""
     if old.words.counts.any() and new.words.counts.any():
         return np.minimum(old.words.counts[ids[0]], new.words.counts[ids[1]]).astype(float)
@@ -121,12 +121,12 @@ def _keeps_company(seeds: Seeds, words: Longs, threads: int | None) -> Longs:
     def company(rows: Floats) -> Longs:
         queries = Excluding(Cosine(rows[words]), words[:, None].tolist())
         return nearest(
-            Vectors(Vocabulary.numbered(size, 0), rows[:size]), queries, k, None, threads
+            VectorSet(Vocabulary.numbered(size, 0), rows[:size]), queries, k, None, threads
         )[0]
 
     kept = shared_share(company(seeds.source), company(seeds.target))
     return np.flatnonzero(kept >= max(_KEPT_SHARE, 2 / k))
 
 
-def _neighbors(vectors: Vectors, ids: Longs, threads: int | None) -> list[list[str]]:
+def _neighbors(vectors: VectorSet, ids: Longs, threads: int | None) -> list[list[str]]:
     return words_near(vectors, unit(vectors.rows(ids)), ids.tolist(), _NEIGHBORS, None, threads)

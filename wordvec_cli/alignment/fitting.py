@@ -7,7 +7,7 @@ from wordvec_cli.alignment.induction import match
 from wordvec_cli.alignment.language import Language
 from wordvec_cli.alignment.linear import Matrices
 from wordvec_cli.alignment.seeds import NO_WORD, Seeds, frequent_seeds, joined
-from wordvec_cli.alignment.settings import Alignment
+from wordvec_cli.alignment.settings import AlignSettings
 from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.vectors import unit
@@ -18,16 +18,16 @@ _MOST_CONTRASTED_PAIRS = 50_000
 
 
 def fit_matrices(
-    source: Language, target: Language, seeds: Seeds, job: Alignment, workers: Workers
+    source: Language, target: Language, seeds: Seeds, settings: AlignSettings, workers: Workers
 ) -> Matrices:
-    if job.chosen_method == "procrustes":
+    if settings.chosen_method == "procrustes":
         return linear.procrustes(seeds.source, seeds.target, workers)
     start = linear.vecmap(seeds.source, seeds.target, workers)
-    if job.chosen_method == "vecmap":
+    if settings.chosen_method == "vecmap":
         return start
     from wordvec_cli.alignment.contrastive import contrastive
 
-    if not job.rows:
+    if not settings.rows:
         # Alone, the seeds would push every other word away, as a negative and never a partner.
         mapped = unit(source.frequent @ start[0]), unit(target.frequent @ start[1])
         seeds = joined(

@@ -8,7 +8,7 @@ from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import TargetIndex, Transform
 from wordvec_cli.core.tiles import by_tiles, tiles
-from wordvec_cli.core.vectors import Vectors, row_norms, unit
+from wordvec_cli.core.vectors import VectorSet, row_norms, unit
 from wordvec_cli.parallel import Workers
 
 REFERENCE_WORDS = 30_000
@@ -16,8 +16,8 @@ _WORDS_AT_ONCE = 1 << 14
 
 
 def index_target(
-    source: Vectors,
-    target: Vectors,
+    source: VectorSet,
+    target: VectorSet,
     source_side: Transform,
     target_side: Transform,
     workers: Workers,

@@ -8,7 +8,7 @@ from wordvec_cli.core.arrays import Floats, Longs, check_memory
 from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import Layer, Transform
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.parallel import Workers
 
 FREQUENT_WORDS = 20_000
@@ -18,7 +18,7 @@ _ROWS_IN_TILE = 2048
 
 @dataclass(frozen=True)
 class Language:
-    vectors: Vectors
+    vectors: VectorSet
     unmapped: Transform
     """The normalisation alone."""
     frequent: Floats
@@ -29,7 +29,7 @@ class Language:
         return replace(self.unmapped, layers=[Layer(matrix)])
 
 
-def prepare(vectors: Vectors, normalizes: bool, workers: Workers) -> Language:
+def prepare(vectors: VectorSet, normalizes: bool, workers: Workers) -> Language:
     check_memory(40 * vectors.dim**2, f"aligning {vectors.dim:,} dimensions", "`wv reduce` them")
     mean = None
     if normalizes:

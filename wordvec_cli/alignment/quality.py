@@ -11,7 +11,7 @@ from wordvec_cli.alignment.seeds import NO_WORD, Seeds
 from wordvec_cli.alignment.self_learning import Stage, self_learn
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import is_alphabetical
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 
@@ -84,7 +84,7 @@ def lead_over_decoy(
     )
 
 
-def verdict(facts: dict[str, Any], *files: Vectors) -> str:
+def verdict(facts: dict[str, Any], *files: VectorSet) -> str:
     """One line on a map that is better than chance. Any other is an error."""
     findings = []
     doubts = [

@@ -11,7 +11,7 @@ import numpy as np
 from wordvec_cli.core.adam import Adam
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import frequency_ranks
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 
 DEPTH = 30
 """This many of the best by CSLS are ranked again."""
@@ -21,7 +21,7 @@ _FIRST_WEIGHTS = (10, 0, 0)
 
 
 def signs(
-    words: Sequence[str], own: Longs, source: Vectors, target: Vectors, candidates: Longs
+    words: Sequence[str], own: Longs, source: VectorSet, target: VectorSet, candidates: Longs
 ) -> Floats:
     """For each word and each of its candidates, two numbers from 0 to 1. `own` holds ids, or -1."""
     from rapidfuzz.distance.Indel import normalized_similarity

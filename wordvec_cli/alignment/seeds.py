@@ -8,10 +8,10 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.alignment.language import Language
-from wordvec_cli.alignment.settings import Alignment
+from wordvec_cli.alignment.settings import AlignSettings
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.tiles import by_tiles
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.parallel import Workers
@@ -63,26 +63,26 @@ def frequent_seeds(source: Language, target: Language, places: Longs) -> Seeds:
     return Seeds(source.frequent[places[0]], target.frequent[places[1]], ids)
 
 
-def gather(source: Language, target: Language, job: Alignment, workers: Workers) -> Seeds:
+def gather(source: Language, target: Language, settings: AlignSettings, workers: Workers) -> Seeds:
     parts = []
-    if job.dictionary is not None:
-        parts.append(_from_dictionary(source, target, job.dictionary, job.encoding))
-    if job.identical:
+    if settings.dictionary is not None:
+        parts.append(_from_dictionary(source, target, settings.dictionary, settings.encoding))
+    if settings.identical:
         parts.append(word_seeds(source, target, shared_ids(source.vectors, target.vectors)))
-    if job.parallel is not None:
+    if settings.parallel is not None:
         first, second = (
-            _sentences(side, path, job.encoding, workers)
-            for side, path in zip((source, target), job.parallel, strict=True)
+            _sentences(side, path, settings.encoding, workers)
+            for side, path in zip((source, target), settings.parallel, strict=True)
         )
         _check_paired(
             len(first),
             len(second),
-            display_name(job.parallel[0]),
-            display_name(job.parallel[1]),
+            display_name(settings.parallel[0]),
+            display_name(settings.parallel[1]),
             "lines",
         )
         parts.append(Seeds(first, second, np.full((2, len(first)), NO_WORD)))
-    if job.rows:
+    if settings.rows:
         sizes = len(source.vectors.words), len(target.vectors.words)
         _check_paired(*sizes, source.vectors.name, target.vectors.name, "rows")
         parts.append(word_seeds(source, target, np.tile(np.arange(sizes[0]), (2, 1))))
@@ -96,14 +96,14 @@ def gather(source: Language, target: Language, job: Alignment, workers: Workers)
     return seeds.take(usable)
 
 
-def shared_ids(first: Vectors, second: Vectors) -> Longs:
+def shared_ids(first: VectorSet, second: VectorSet) -> Longs:
     """Each side's ids of the words that both spell alike."""
     theirs = second.words.find_all(first.words.encoded())
     ours = np.flatnonzero(((theirs >= 0) & (theirs < second.word_count))[: first.word_count])
     return np.stack([ours, theirs[ours]])
 
 
-def find_entries(vectors: Vectors, entries: Sequence[str]) -> Longs:
+def find_entries(vectors: VectorSet, entries: Sequence[str]) -> Longs:
     """As a query finds words; but dictionaries are often in lower case where vectors are not."""
     ids = find_words(vectors, entries)
     absent = np.flatnonzero(ids < 0)
@@ -169,7 +169,7 @@ def _sentences(side: Language, path: PathLike, encoding: str, workers: Workers) 
     from wordvec_cli.queries.embedding import embed
 
     vectors = side.vectors
-    words = Vectors(
+    words = VectorSet(
         vectors.words,
         by_tiles(side.unmapped.prepared, vectors.rows(), workers),
         tokenizer=vectors.tokenizer,

@@ -16,7 +16,7 @@ NEIGHBORS = 10
 
 
 @dataclass(frozen=True)
-class Alignment:
+class AlignSettings:
     """Where the seeds come from, and what to fit to them. None takes a default."""
 
     dictionary: PathLike | None = None

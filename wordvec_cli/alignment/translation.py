@@ -14,7 +14,7 @@ from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import Layer, Map, TargetIndex, Transform
 from wordvec_cli.core.search import TileScores, nearest, scaled_products
 from wordvec_cli.core.tiles import by_tiles, tile_workers
-from wordvec_cli.core.vectors import Vectors, check_one_space, unit
+from wordvec_cli.core.vectors import VectorSet, check_one_space, unit
 from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.queries.answers import Neighbor
@@ -58,8 +58,8 @@ class Translator:
     def __init__(
         self,
         mapping: Map | None,
-        source: Vectors,
-        target: Vectors,
+        source: VectorSet,
+        target: VectorSet,
         retrieval: Retrieval | None = None,
         among: Longs | int | None = None,
         threads: int | None = None,
@@ -151,7 +151,7 @@ class Translator:
         return np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1)
 
 
-def _identity(source: Vectors, target: Vectors) -> Map:
+def _identity(source: VectorSet, target: VectorSet) -> Map:
     check_one_space([source, target])
     side = Transform([Layer(np.eye(source.dim, dtype=np.float32))], normalizes=True)
     return Map(side, side, source.space)

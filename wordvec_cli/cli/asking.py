@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from wordvec_cli.alignment.settings import Retrieval
     from wordvec_cli.alignment.translation import Translator
     from wordvec_cli.core.arrays import Longs
-    from wordvec_cli.core.vectors import Vectors
+    from wordvec_cli.core.vectors import VectorSet
 
 Prepared = TypeVar("Prepared")
 
@@ -31,15 +31,15 @@ SkipUnknown = Annotated[
 _MOST_SUGGESTIONS = 5
 
 
-class Inquiry(Generic[Prepared]):
+class QueryBatch(Generic[Prepared]):
     """The vectors, and those questions that they can answer. The others are reported."""
 
     def __init__(
         self,
-        vectors: "Vectors",
+        vectors: "VectorSet",
         given: Sequence[Question],
         parse: Callable[[str], Question],
-        prepare: Callable[["Vectors", Question], Prepared],
+        prepare: Callable[["VectorSet", Question], Prepared],
         skip_unknown: bool,
     ) -> None:
         """With no questions given, they come from standard input."""
@@ -112,7 +112,7 @@ class Inquiry(Generic[Prepared]):
 
 def open_vectors(
     path: str | None, labels: str | None, among: str | None, is_batch: bool
-) -> "Vectors":
+) -> "VectorSet":
     from wordvec_cli.formats.files import load_vectors
 
     path = options.vectors_path(path)
@@ -138,7 +138,7 @@ def open_translator(
     return Translator(mapping, first, second, retrieval, _allowed(second, among), threads)
 
 
-def _allowed(vectors: "Vectors", among: str | None) -> "Longs | int | None":
+def _allowed(vectors: "VectorSet", among: str | None) -> "Longs | int | None":
     from wordvec_cli.core.frequency import note_unless_frequent
     from wordvec_cli.queries.lookup import listed_ids
 
@@ -164,7 +164,7 @@ def show_nearest(
     from wordvec_cli.queries.answers import answer, resolve
 
     vectors = open_vectors(path, labels, among, is_batch=question is None)
-    inquiry = Inquiry(vectors, [question] if question else [], parse, resolve, skip_unknown)
+    batch = QueryBatch(vectors, [question] if question else [], parse, resolve, skip_unknown)
     allowed = _allowed(vectors.contexts() if context else vectors, among)
-    answers = answer(inquiry.vectors, inquiry.prepared, k, method, allowed, context, threads)
-    inquiry.show(("word", "score"), answers, str, as_json)
+    answers = answer(batch.vectors, batch.prepared, k, method, allowed, context, threads)
+    batch.show(("word", "score"), answers, str, as_json)

@@ -11,43 +11,43 @@ from wordvec_cli.cluster.connection import Cluster, connect
 from wordvec_cli.cluster.parts import PART_BYTES, Part, parts_of, whole_text
 from wordvec_cli.core.matrix import Cells, Matrix
 from wordvec_cli.core.vocabulary import Vocabulary
-from wordvec_cli.counting.matrices import count_matrix, described, selection_for
+from wordvec_cli.counting.matrices import count_matrix, described, filter_for
 from wordvec_cli.counting.merging import merge_matrices
-from wordvec_cli.counting.settings import Counting, denominator
+from wordvec_cli.counting.settings import CountSettings, denominator
 from wordvec_cli.counting.summing import RunningSum, spooled
 from wordvec_cli.counting.vocabularies import sum_of
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
-from wordvec_cli.text.census import count_words
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
+from wordvec_cli.text.word_counter import count_words
 from wordvec_cli.text.word_table import WordTable
 
 
 def vocabulary_on(
     address: str,
     source: TextSource,
-    selection: Selection,
+    word_filter: VocabularyFilter,
     memory: int,
     threads: int | None,
     part_bytes: int = PART_BYTES,
 ) -> Iterator[bytes]:
     parts = parts_of(source, part_bytes)
     with connect(address, threads) as cluster, _true_lines(cluster, source):
-        yield from sum_of(cluster.map("counting", _words_of, parts), source, selection, memory)
+        yield from sum_of(cluster.map("counting", _words_of, parts), source, word_filter, memory)
 
 
 def matrix_on(
     address: str,
     source: TextSource,
-    counting: Counting,
+    counting: CountSettings,
     vocabulary: Vocabulary | None,
     threads: int | None,
     part_bytes: int = PART_BYTES,
 ) -> Matrix:
     if counting.unit == "pairs":
         raise UsageError("--scheduler does not apply to --pairs, whose sums depend on their order")
-    parts, selection = parts_of(source, part_bytes), selection_for(source, counting, vocabulary)
+    parts, word_filter = parts_of(source, part_bytes), filter_for(source, counting, vocabulary)
     with (
         connect(address, threads) as cluster,
         _true_lines(cluster, source),
@@ -58,7 +58,7 @@ def matrix_on(
             table.absorb(seen)
         if not table:
             raise source.empty()
-        kept, words = selection.choose(table.vocabulary(), source.name)
+        kept, words = word_filter.choose(table.vocabulary(), source.name)
         shared = cluster.submit(_same, words)
         counted = cluster.map(
             "counting", _matrix_of, parts, shared, replace(counting, min_count=None)
@@ -79,7 +79,7 @@ def matrix_on(
         is_complete = np.count_nonzero(kept >= 0) == len(table)
         sha256 = cluster.result(digest)
     return described(
-        source, counting, selection, words, contexts, cells, sha256, is_complete, is_labelled
+        source, counting, word_filter, words, contexts, cells, sha256, is_complete, is_labelled
     )
 
 
@@ -116,7 +116,7 @@ def _words_of(part: Part) -> Vocabulary:
     return count_words(part.source(), 1)
 
 
-def _matrix_of(part: Part, words: Vocabulary, counting: Counting) -> Matrix:
+def _matrix_of(part: Part, words: Vocabulary, counting: CountSettings) -> Matrix:
     matrix = count_matrix(part.source(), counting, words, 1)
     cells = matrix.cells
     return replace(matrix, cells=replace(cells, columns=cells.columns[:], values=cells.values[:]))

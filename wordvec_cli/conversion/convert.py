@@ -9,7 +9,7 @@ from wordvec_cli.conversion.content import read_content
 from wordvec_cli.conversion.shrinking import shrink
 from wordvec_cli.core.maps import Map, Side
 from wordvec_cli.core.matrix import Matrix
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.files import Content, open_known
@@ -70,7 +70,7 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
         progress.note(f"--to {job.to} stores no words; --save-labels FILE writes them")
 
 
-def _matrix_of(mapping: Map, job: Conversion) -> Vectors:
+def _matrix_of(mapping: Map, job: Conversion) -> VectorSet:
     """One side's matrix, with a row for each of its input's dimensions."""
     side = mapping.target if job.side == "target" else mapping.source
     if side is None or len(side.layers) > 1:
@@ -79,15 +79,15 @@ def _matrix_of(mapping: Map, job: Conversion) -> Vectors:
         raise UsageError("a map's matrix goes whole, to npy or tsv")
     if side.mean is not None:
         progress.note("rows are centred before they meet this matrix; `wv apply` does it all")
-    return Vectors(Vocabulary.numbered(side.dim, 0), side.layers[0].matrix, name=mapping.name)
+    return VectorSet(Vocabulary.numbered(side.dim, 0), side.layers[0].matrix, name=mapping.name)
 
 
-def _changed(content: Content, job: Conversion) -> Vectors | Matrix:
+def _changed(content: Content, job: Conversion) -> VectorSet | Matrix:
     if isinstance(content, Map):
         content = _matrix_of(content, job)
     elif job.side is not None:
         raise UsageError("--side applies only to a map")
-    if isinstance(content, Vectors):
+    if isinstance(content, VectorSet):
         return shrink(content, job.words, job.top, job.dtype)
     if job.words or job.top or job.dtype:
         raise UsageError("--top, --words and --dtype apply to vectors; `wv merge` prunes a matrix")

@@ -5,10 +5,10 @@ from typing import Any
 from wordvec_cli.conversion.content import read_content
 from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import Container, kind_of, read_container, version_of
-from wordvec_cli.formats.files import Found, open_known
+from wordvec_cli.formats.files import DetectedFile, open_known
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.text_layout import first_lines
 from wordvec_cli.formats.vocab import read_vocabulary
@@ -37,13 +37,13 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
     if isinstance(content, Map):
         return _map_facts(content, version, verify)
     facts = {
-        "kind": "vectors" if isinstance(content, Vectors) else "matrix",
+        "kind": "vectors" if isinstance(content, VectorSet) else "matrix",
         "format": _FORMAT_NAMES.get(found.format, found.format),
         "version": version,
         "words": len(content.words),
         **(
             _vector_facts(content)
-            if isinstance(content, Vectors)
+            if isinstance(content, VectorSet)
             else _matrix_facts(content, verify)
         ),
         "tokens": int(content.words.counts.sum()) or None,
@@ -54,7 +54,7 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
     return {name: value for name, value in facts.items() if value is not None}
 
 
-def _vector_facts(vectors: Vectors) -> dict[str, Any]:
+def _vector_facts(vectors: VectorSet) -> dict[str, Any]:
     has_contexts, subwords = vectors.context_matrix is not None, vectors.subwords
     return {
         "dim": vectors.dim,
@@ -116,7 +116,7 @@ def _bpe_facts(path: PathLike) -> dict[str, Any]:
     return {"kind": "bpe", "format": "sentencepiece", "pieces": pieces}
 
 
-def _vocabulary_facts(found: Found, path: PathLike) -> dict[str, Any]:
+def _vocabulary_facts(found: DetectedFile, path: PathLike) -> dict[str, Any]:
     lines = [line.split() for line in first_lines(found.source) if line.strip()]
     if not lines or len(lines[-1]) != 2 or not lines[-1][1].isdigit():
         raise WvError(f"{found.source.name}: not vectors, a matrix or a vocabulary that wv knows")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign import row_blocks
 from wordvec_cli.formats.names import Dtype
@@ -22,8 +22,8 @@ _INT8_MAX = 127
 
 
 def shrink(
-    vectors: Vectors, words: PathLike | None, top: int | None, dtype: Dtype | None = None
-) -> Vectors:
+    vectors: VectorSet, words: PathLike | None, top: int | None, dtype: Dtype | None = None
+) -> VectorSet:
     """Keep the first `top` of the words that a file lists, as `dtype`."""
     kept = None if words is None else listed_ids(vectors, words)
     options: dict[str, Any] = {
@@ -42,7 +42,7 @@ def shrink(
     return replace(vectors if dtype is None else _stored_as(vectors, dtype), provenance=steps)
 
 
-def _subset(vectors: Vectors, ids: Longs) -> Vectors:
+def _subset(vectors: VectorSet, ids: Longs) -> VectorSet:
     if vectors.senses is not None and len(ids) < len(vectors.words):
         progress.note("a subset keeps senses only as rows, which `wv senses` cannot use")
         vectors = replace(vectors, senses=None)
@@ -53,7 +53,7 @@ def _subset(vectors: Vectors, ids: Longs) -> Vectors:
     return replace(vectors, words=vectors.words.take(ids), **taken)
 
 
-def _stored_as(vectors: Vectors, dtype: Dtype) -> Vectors:
+def _stored_as(vectors: VectorSet, dtype: Dtype) -> VectorSet:
     matrix, scales = _cast(vectors, dtype)
     result = replace(vectors, matrix=matrix, scales=scales, stored_norms=None)
     if vectors.context_matrix is not None:
@@ -67,7 +67,7 @@ def _stored_as(vectors: Vectors, dtype: Dtype) -> Vectors:
     return result
 
 
-def _cast(vectors: Vectors, dtype: Dtype) -> tuple[NDArray[Any], Floats | None]:
+def _cast(vectors: VectorSet, dtype: Dtype) -> tuple[NDArray[Any], Floats | None]:
     """int8 keeps a scale for each row, so that short vectors lose no more than long ones."""
     matrix = np.empty(vectors.matrix.shape, dtype)
     scales = np.empty(len(matrix), np.float32) if dtype == "int8" else None

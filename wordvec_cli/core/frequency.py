@@ -7,7 +7,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Longs
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 
 _FEWEST_TO_JUDGE, _JUDGED_WORDS = 20, 150
 _LEAST_SORTED_SHARE = 0.9
@@ -20,7 +20,7 @@ _SORT_KEYS: tuple[Callable[[str], str], ...] = (
 )
 
 
-def is_alphabetical(vectors: Vectors) -> bool:
+def is_alphabetical(vectors: VectorSet) -> bool:
     """Whether a file has no counts, and an order that says nothing of them.
 
     A trainer sorts words of equal count, which may be most words, so the start must be sorted too.
@@ -45,7 +45,7 @@ def _spread(size: int, count: int) -> Longs:
     return np.arange(count) * size // max(1, count)
 
 
-def frequency_ranks(vectors: Vectors) -> Longs | None:
+def frequency_ranks(vectors: VectorSet) -> Longs | None:
     """Each row's place by falling frequency; None if nothing tells it."""
     if is_alphabetical(vectors):
         return None
@@ -54,7 +54,7 @@ def frequency_ranks(vectors: Vectors) -> Longs | None:
     return ranks
 
 
-def frequent_ids(vectors: Vectors, count: int) -> Longs:
+def frequent_ids(vectors: VectorSet, count: int) -> Longs:
     """The most frequent words that have a vector; or, if that is unknown, an even sample of all."""
     ids, ranks = np.flatnonzero(vectors.norms), frequency_ranks(vectors)
     if ranks is None:
@@ -62,7 +62,7 @@ def frequent_ids(vectors: Vectors, count: int) -> Longs:
     return ids[np.argsort(ranks[ids], kind="stable")[:count]]
 
 
-def note_unless_frequent(vectors: Vectors, first: int) -> None:
+def note_unless_frequent(vectors: VectorSet, first: int) -> None:
     """For a job that takes the first rows, which people do to get the frequent words."""
     counts = vectors.words.counts
     if not 0 < first < vectors.word_count:

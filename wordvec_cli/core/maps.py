@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step
 
@@ -82,7 +82,7 @@ class Map:
     """What a like frequency and a like spelling add to CSLS."""
     name: str = "the map"
 
-    def transform_for(self, vectors: Vectors, side: Side) -> Transform:
+    def transform_for(self, vectors: VectorSet, side: Side) -> Transform:
         """One side, checked against the vectors that it is about to take."""
         own, other = (self.source, self.target)[:: 1 if side == "source" else -1]
         if own is None:

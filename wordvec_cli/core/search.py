@@ -10,7 +10,7 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
 from wordvec_cli.core.tiles import tile_workers, tiles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 
 _QUERIES_IN_PASS = 2048
 _FEWEST_ROWS_IN_TILE = 512
@@ -92,7 +92,7 @@ def shared_share(first: Ids | Longs, second: Ids | Longs) -> Doubles:
     return np.count_nonzero(both[:, 1:] == both[:, :-1], axis=1) / first.shape[1]
 
 
-class _Leaders:
+class TopK:
     """The k best rows so far for each of some queries. Of equal scores, the earlier row wins."""
 
     def __init__(self, queries: int, k: int) -> None:
@@ -134,7 +134,7 @@ class _Leaders:
 
 
 def nearest(
-    vectors: Vectors, queries: Queries, k: int, among: Longs | int | None, threads: int | None
+    vectors: VectorSet, queries: Queries, k: int, among: Longs | int | None, threads: int | None
 ) -> tuple[Longs, Floats]:
     """The ids and scores of each query's k best rows, best first; -1 where there are too few.
 
@@ -147,8 +147,8 @@ def nearest(
     height = max(_SCORES_IN_TILE // width, _FEWEST_ROWS_IN_TILE)
     row_tiles = tiles(size, max(1, min(height, _NUMBERS_IN_TILE // vectors.dim)))
 
-    def scan(batches: list[slice], share: list[slice]) -> list[_Leaders]:
-        leaders = [_Leaders(batch.stop - batch.start, k) for batch in batches]
+    def scan(batches: list[slice], share: list[slice]) -> list[TopK]:
+        leaders = [TopK(batch.stop - batch.start, k) for batch in batches]
         for tile in share:
             chosen = among[tile] if isinstance(among, np.ndarray) else tile
             ids = chosen if isinstance(chosen, np.ndarray) else np.arange(tile.start, tile.stop)
@@ -165,7 +165,7 @@ def nearest(
             board.settle()
         return leaders
 
-    results: list[_Leaders] = []
+    results: list[TopK] = []
     with (
         tile_workers(threads) as workers,
         progress.task("searching", len(queries), "queries") as task,

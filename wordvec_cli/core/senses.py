@@ -12,14 +12,14 @@ MOST_SENSES = 64
 
 
 @dataclass(frozen=True)
-class Reading:
+class ContextEncoder:
     """How the words around an occurrence become its context vector."""
 
     window: int
     is_weighted: bool
     mean: Floats
     matrix: Floats
-    """A word's cue is the direction of its unit vector, less the mean, times this."""
+    """A word adds the direction of its unit vector, less the mean, times this."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Senses:
     """How much of it came that way."""
     examples: Vocabulary
     """EXAMPLES typical contexts for each sense, of which some may be empty."""
-    reading: Reading
+    encoder: ContextEncoder
 
     def __len__(self) -> int:
         return len(self.owners)

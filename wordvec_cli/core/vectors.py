@@ -64,7 +64,7 @@ class Subwords:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Vectors:
+class VectorSet:
     """Row i of `matrix` belongs to `words[i]`. The arrays may be views of a mapped file."""
 
     words: Vocabulary
@@ -131,11 +131,11 @@ class Vectors:
         digest.update(self.rows(slice(_FINGERPRINTED_ROWS)).tobytes())
         return digest.hexdigest()
 
-    def contexts(self) -> "Vectors":
+    def contexts(self) -> "VectorSet":
         """The context vectors, as vectors in their own right."""
         if self.context_matrix is None:
             raise WvError(f"{self.name} holds no context vectors; `wv train` keeps them in a .wv")
-        return Vectors(
+        return VectorSet(
             self.context_words or self.words,
             self.context_matrix,
             scales=self.context_scales,
@@ -151,7 +151,7 @@ class Vectors:
         return WvError(f"{self.name}: the file is corrupt: it holds NaN or infinity; make it again")
 
 
-def check_one_space(files: Sequence[Vectors]) -> None:
+def check_one_space(files: Sequence[VectorSet]) -> None:
     names, spaces = " and ".join(one.name for one in files), {one.space for one in files}
     if len({one.dim for one in files}) > 1 or len(spaces - {None}) > 1:
         raise WvError(f"{names} share no space; `wv align` and `wv apply` bring them into one")

@@ -35,7 +35,7 @@ class Vocabulary:
         spelling: Bytes,
         offsets: Longs,
         counts: Longs,
-        index: Ids | None = None,
+        order: Ids | None = None,
         origin: str = "the vocabulary",
     ) -> None:
         self._origin = origin
@@ -43,8 +43,8 @@ class Vocabulary:
         self.spelling = spelling
         self.offsets = offsets
         self.counts = counts
-        if index is not None:
-            self.index = index
+        if order is not None:
+            self.order = order
 
     @classmethod
     def of(cls, words: Sequence[bytes], counts: Longs) -> Self:
@@ -72,7 +72,7 @@ class Vocabulary:
         return type(self)(self.spelling, self.offsets, counts, origin=self._origin)
 
     @cached_property
-    def index(self) -> Ids:
+    def order(self) -> Ids:
         """The ids in the byte order of their words: a lookup is a binary search, with no dict."""
         self._check(self.offsets)
         return byte_order(self.spelling, self.offsets).astype(np.int32)
@@ -92,17 +92,17 @@ class Vocabulary:
     def find(self, word: str) -> int | None:
         """The id of a word, spelled exactly."""
         wanted = encode_word(word)
-        if "index" not in vars(self) and self._scans < _SCANS_BEFORE_SORTING:
+        if "order" not in vars(self) and self._scans < _SCANS_BEFORE_SORTING:
             self._scans += 1
             return self._scan(wanted)
-        place = bisect_left(self.index, wanted, key=self.bytes_of)
-        if place < len(self) and self.bytes_of(self.index[place]) == wanted:
-            return int(self.index[place])
+        place = bisect_left(self.order, wanted, key=self.bytes_of)
+        if place < len(self) and self.bytes_of(self.order[place]) == wanted:
+            return int(self.order[place])
         return None
 
     def find_all(self, words: Sequence[bytes]) -> Longs:
         """The ids of many words; -1 for each that is absent."""
-        if len(words) * _DICT_ENTRIES_PER_SEARCH < len(self) and "index" in vars(self):
+        if len(words) * _DICT_ENTRIES_PER_SEARCH < len(self) and "order" in vars(self):
             found = (self.find(decode_word(word)) for word in words)
             return np.array([-1 if word_id is None else word_id for word_id in found], np.int64)
         ids = dict(zip(self.encoded(), range(len(self)), strict=True))
@@ -130,7 +130,7 @@ class Vocabulary:
 
     def ranking(self) -> Longs:
         """The ids by falling count, then by bytes: the order of every vocabulary that wv makes."""
-        return self.index[np.argsort(-self.counts[self.index], kind="stable")].astype(np.int64)
+        return self.order[np.argsort(-self.counts[self.order], kind="stable")].astype(np.int64)
 
     def _scan(self, wanted: bytes) -> int | None:
         """Words from another tool's file have no index, and one query is not worth making it."""

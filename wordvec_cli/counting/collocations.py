@@ -7,7 +7,7 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.counting.matrices import count_matrix
-from wordvec_cli.counting.settings import Counting
+from wordvec_cli.counting.settings import CountSettings
 from wordvec_cli.text.source import TextSource
 
 _LINES_AT_ONCE = 1 << 16
@@ -18,7 +18,7 @@ def phrase_lines(
 ) -> Iterator[bytes]:
     """`first second<TAB>NPMI<TAB>count` lines, by falling score."""
     # Rare words stay in, or their neighbours would seem to meet.
-    counting = Counting(window=1, weighting="flat", direction="right", min_count=1)
+    counting = CountSettings(window=1, weighting="flat", direction="right", min_count=1)
     matrix = count_matrix(source, counting, threads=threads)
     tokens = matrix.words.counts.sum()
     surprise = np.log(tokens / matrix.words.counts)

@@ -16,14 +16,14 @@ from wordvec_cli.counting.summing import LooseCells, add_up, sum_loose_cells
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, canonical_json
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 _FEWEST_RAREST_WORDS = 20
 
 
 def merge_vocabularies(
-    shards: Sequence[tuple[str, Vocabulary]], selection: Selection
+    shards: Sequence[tuple[str, Vocabulary]], word_filter: VocabularyFilter
 ) -> Vocabulary:
     for name, shard in shards:
         if not shard.counts.all():
@@ -33,7 +33,7 @@ def merge_vocabularies(
                 f"{name} has no word rarer than {shard.counts.min()}, so it was pruned and its sum "
                 "would be wrong; count shards whole, and give --min-count to `wv merge`"
             )
-    return selection.choose(_union([shard for _, shard in shards]), shards[0][0])[1]
+    return word_filter.choose(_union([shard for _, shard in shards]), shards[0][0])[1]
 
 
 def _looks_pruned(vocabulary: Vocabulary) -> bool:
@@ -54,7 +54,7 @@ def _union(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
 
 
 def merge_matrices(
-    shards: Sequence[Matrix], pruning: Selection | None, threads: int | None
+    shards: Sequence[Matrix], pruning: VocabularyFilter | None, threads: int | None
 ) -> Matrix:
     """Windows and pairs are summed, and documents are put side by side. Pruning comes last."""
     first = shards[0]
@@ -63,7 +63,7 @@ def merge_matrices(
     everything = _union([shard.words for shard in shards])
     words = everything
     if pruning is not None or first.vocabulary != "given":
-        words = (pruning or Selection(0)).choose(everything, first.name)[1]
+        words = (pruning or VocabularyFilter(0)).choose(everything, first.name)[1]
     contexts, column_ids = _contexts(shards, words, pruning)
     row_ids = [words.find_all(shard.words.encoded()) for shard in shards]
     shape, unit = (len(words), len(contexts)), denominator(first.counting)
@@ -137,7 +137,7 @@ def _check_fits(shard: Matrix, first: Matrix) -> None:
 
 
 def _contexts(
-    shards: Sequence[Matrix], words: Vocabulary, pruning: Selection | None
+    shards: Sequence[Matrix], words: Vocabulary, pruning: VocabularyFilter | None
 ) -> tuple[Vocabulary, list[Longs]]:
     """The merged columns, and where each shard's columns go among them."""
     first, sides = shards[0], [shard.contexts for shard in shards]
@@ -151,7 +151,7 @@ def _contexts(
         return Vocabulary.of(list(map(encode_word, labels)), lengths), places
     contexts = words
     if any(shard.contexts is not shard.words for shard in shards):
-        contexts = Selection(pruning.min_count if pruning else 0).choose(_union(sides), first.name)[
-            1
-        ]
+        contexts = VocabularyFilter(pruning.min_count if pruning else 0).choose(
+            _union(sides), first.name
+        )[1]
     return contexts, [contexts.find_all(side.encoded()) for side in sides]

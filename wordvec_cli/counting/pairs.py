@@ -10,8 +10,8 @@ from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.kernels.windows import spell_pairs
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.corpus import encode_text
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 _SHARD_PAIRS = 1 << 17
 _SPARE_BYTES = 8
@@ -19,7 +19,7 @@ _SPARE_BYTES = 8
 
 def pair_lines(
     source: TextSource,
-    selection: Selection,
+    word_filter: VocabularyFilter,
     window: Window,
     sample: float = 0,
     dynamic: bool = False,
@@ -27,7 +27,7 @@ def pair_lines(
     threads: int | None = None,
 ) -> Iterator[memoryview]:
     """`word<TAB>context` lines in the order of the text, many to a piece."""
-    corpus = encode_text(source, selection, threads)
+    corpus = encode_text(source, word_filter, threads)
     with Workers(threads) as workers:
         windowing = Windowing(corpus, window, sample, dynamic, _SHARD_PAIRS)
         spelling, offsets = np.pad(corpus.words.spelling, (0, _SPARE_BYTES)), corpus.words.offsets

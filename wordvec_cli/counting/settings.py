@@ -15,7 +15,7 @@ _EXACT_WINDOW = 16
 
 
 @dataclass(frozen=True)
-class Counting:
+class CountSettings:
     """None takes a default."""
 
     unit: Literal["windows", "pairs", "documents"] = "windows"

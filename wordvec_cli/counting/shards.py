@@ -11,11 +11,11 @@ from wordvec_cli.formats.cooc import matrix_from, write_cooc
 from wordvec_cli.formats.vocab import read_vocabulary, vocabulary_lines
 from wordvec_cli.streams.inputs import open_ahead
 from wordvec_cli.streams.outputs import Output
-from wordvec_cli.text.selection import Selection
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 
 def merge_files(
-    paths: Sequence[str], output: Output, pruning: Selection | None, threads: int | None
+    paths: Sequence[str], output: Output, pruning: VocabularyFilter | None, threads: int | None
 ) -> None:
     matrices: list[Matrix] = []
     vocabularies: list[tuple[str, Vocabulary]] = []
@@ -36,4 +36,6 @@ def merge_files(
     if matrices:
         write_cooc(merge_matrices(matrices, pruning, threads), output)
     else:
-        output.write_all(vocabulary_lines(merge_vocabularies(vocabularies, pruning or Selection())))
+        output.write_all(
+            vocabulary_lines(merge_vocabularies(vocabularies, pruning or VocabularyFilter()))
+        )

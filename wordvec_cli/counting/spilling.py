@@ -19,7 +19,7 @@ from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.spool import Spool
-from wordvec_cli.text.selection import Selection, too_rare
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter, too_rare
 from wordvec_cli.text.word_table import WordTable, spell
 
 _WORDS_IN_PAGE = 1024
@@ -63,21 +63,21 @@ class SpilledCounts:
             self._runs += [pages] if pages else []
 
     def lines(
-        self, selection: Selection, name: str, range_bytes: int, workers: Workers
+        self, word_filter: VocabularyFilter, name: str, range_bytes: int, workers: Workers
     ) -> Iterator[bytes]:
         """`word<TAB>count` lines, by falling count and then by bytes."""
         lines, sections, most = Spool(np.uint8), [], 0
         ranges = list(pairwise([*self._cuts(range_bytes), None]))
         with progress.task("merging", len(ranges), "parts") as task:
-            for highest, groups in workers.map(lambda ends: self._sum(*ends, selection), ranges):
+            for highest, groups in workers.map(lambda ends: self._sum(*ends, word_filter), ranges):
                 most = max(most, highest)
                 for count, size, text in groups:
                     sections.append((count, size, len(lines), len(lines) + len(text)))
                     lines.append(np.frombuffer(text, np.uint8))
                 task.advance(1)
         if not sections:
-            raise too_rare(name, selection.min_count, most)
-        room = selection.max_size or len(self._counts)
+            raise too_rare(name, word_filter.min_count, most)
+        room = word_filter.max_size or len(self._counts)
         for _, size, start, end in sorted(sections, key=lambda section: -section[0]):
             text = lines[start:end].tobytes()
             yield text if size <= room else b"".join(text.splitlines(keepends=True)[:room])
@@ -96,7 +96,7 @@ class SpilledCounts:
         return cuts
 
     def _sum(
-        self, low: bytes | None, high: bytes | None, selection: Selection
+        self, low: bytes | None, high: bytes | None, word_filter: VocabularyFilter
     ) -> tuple[int, list[tuple[int, int, bytes]]]:
         """A range's highest count; and each kept count, with its number of words and lines."""
         table, texts, counts = WordTable(), [], []
@@ -113,7 +113,7 @@ class SpilledCounts:
         ids = order[start : None if high is None else bisect_left(order, high, key=words.bytes_of)]
         highest, ids = (
             int(words.counts[ids].max(initial=0)),
-            ids[words.counts[ids] >= selection.min_count],
+            ids[words.counts[ids] >= word_filter.min_count],
         )
         ids = ids[np.argsort(words.counts[ids], kind="stable")]
         values, firsts = np.unique(words.counts[ids], return_index=True)

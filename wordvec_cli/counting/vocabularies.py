@@ -7,10 +7,10 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.spilling import SpilledCounts
 from wordvec_cli.formats.vocab import vocabulary_lines
 from wordvec_cli.limits import affordable
-from wordvec_cli.parallel import Lender, Workers
-from wordvec_cli.text.census import counting_threads, hinted_blocks
-from wordvec_cli.text.selection import Selection
+from wordvec_cli.parallel import ObjectPool, Workers
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
+from wordvec_cli.text.word_counter import counting_threads, hinted_blocks
 from wordvec_cli.text.word_table import WordTable
 
 Item = TypeVar("Item")
@@ -22,35 +22,35 @@ _LARGEST_RANGE_BYTES = 48 << 20
 
 
 def vocabulary_of(
-    source: TextSource, selection: Selection, memory: int, threads: int | None
+    source: TextSource, word_filter: VocabularyFilter, memory: int, threads: int | None
 ) -> Iterator[bytes]:
     """`word<TAB>count` lines, which are the same for any budget."""
     return _count(
         lambda workers: source.token_jobs(hinted_blocks(source, takes_pairs=False), workers),
         lambda table, job: table.number(job.tokens()),
         source,
-        selection,
+        word_filter,
         memory,
         threads,
     )
 
 
 def sum_of(
-    parts: Iterable[Vocabulary], source: TextSource, selection: Selection, memory: int
+    parts: Iterable[Vocabulary], source: TextSource, word_filter: VocabularyFilter, memory: int
 ) -> Iterator[bytes]:
     """The same, from the vocabularies of the text's parts."""
-    return _count(lambda _: parts, WordTable.absorb, source, selection, memory, 1)
+    return _count(lambda _: parts, WordTable.absorb, source, word_filter, memory, 1)
 
 
 def _count(
     items: Callable[[Workers], Iterable[Item]],
     add: Callable[[WordTable, Item], object],
     source: TextSource,
-    selection: Selection,
+    word_filter: VocabularyFilter,
     memory: int,
     threads: int | None,
 ) -> Iterator[bytes]:
-    tables, spilled, memory = Lender(WordTable), SpilledCounts(), affordable(memory)
+    tables, spilled, memory = ObjectPool(WordTable), SpilledCounts(), affordable(memory)
     with Workers(counting_threads(threads)) as workers:
         share = max(max(memory - _OTHER_BYTES, memory // 4) // workers.count, _SMALLEST_TABLE_BYTES)
 
@@ -69,11 +69,11 @@ def _count(
             for table in others:
                 largest.absorb(table.vocabulary())
                 table.clear()
-            yield from vocabulary_lines(selection.choose(largest.vocabulary(), source.name)[1])
+            yield from vocabulary_lines(word_filter.choose(largest.vocabulary(), source.name)[1])
             return
         workers.each(spilled.add, tables.made)
         for table in tables.made:
             table.clear()
         yield from spilled.lines(
-            selection, source.name, min(share // 4, _LARGEST_RANGE_BYTES), workers
+            word_filter, source.name, min(share // 4, _LARGEST_RANGE_BYTES), workers
         )

@@ -12,10 +12,10 @@ from wordvec_cli.core.tiles import tiles
 from wordvec_cli.counting.settings import denominator
 from wordvec_cli.counting.summing import Rows, RunningSum, spooled
 from wordvec_cli.counting.windows import longest_line
-from wordvec_cli.kernels.cooccurrence import count_rows, index_words, new_tally
+from wordvec_cli.kernels.cooccurrence import count_rows, index_words, new_row_sums
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.limits import affordable
-from wordvec_cli.parallel import Lender, Workers
+from wordvec_cli.parallel import ObjectPool, Workers
 from wordvec_cli.text.corpus import Corpus
 
 # Python, its libraries, the vocabulary and the bands in flight.
@@ -59,7 +59,7 @@ def _count_stretch(
     starts, places = np.zeros(size + 1, np.int64), np.empty(span.stop - span.start, np.int32)
     index_words(ids, span.start - offset + 1, span.stop - offset + 1, starts, places)
     visits = np.diff(starts) * (len(left) + len(right))
-    tallies = Lender(lambda: new_tally(size))
+    buffers = ObjectPool(lambda: new_row_sums(size))
 
     def count(rows: slice) -> Rows:
         room = np.minimum(visits[rows], size).sum()
@@ -68,9 +68,11 @@ def _count_stretch(
             np.empty(room, np.int32),
             np.empty(room),
         )
-        with tallies.borrow() as tally:
+        with buffers.borrow() as row_sums:
             own_starts = starts[rows.start : rows.stop + 1]
-            used = count_rows(ids, own_starts, places, left, right, tally, lengths, columns, values)
+            used = count_rows(
+                ids, own_starts, places, left, right, row_sums, lengths, columns, values
+            )
         return lengths, columns[:used], np.divide(values[:used], unit, out=values[:used])
 
     # More threads get smaller bands, so that those in flight take the same memory.

@@ -8,11 +8,11 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.search import Cosine, nearest
 from wordvec_cli.core.tiles import row_tiles
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import BasketSet
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.exclusion import Excluding
 from wordvec_cli.queries.prediction import Prediction
 
@@ -28,15 +28,17 @@ class _Asked(NamedTuple):
     wanted: int
 
 
-def recalled(vectors: Vectors, test_set: BasketSet, rules: Rules, threads: int | None) -> Doubles:
+def recalled(
+    vectors: VectorSet, test_set: BasketSet, settings: EvalSettings, threads: int | None
+) -> Doubles:
     """For each basket, whether its last item is among k answers; NaN if it is not covered."""
-    prediction = Prediction(vectors) if rules.context else None
+    prediction = Prediction(vectors) if settings.context else None
     pool = prediction.pool if prediction else vectors
     items = list(dict.fromkeys(item for basket in test_set.items for item in basket))
     if test_set.is_guess:
         _check_guess(test_set, _ids(vectors, items, len(vectors.words)))
-    top = min(rules.top, pool.word_count)
-    rows, answers = _ids(vectors, items, rules.top), _ids(pool, items, top)
+    top = min(settings.top, pool.word_count)
+    rows, answers = _ids(vectors, items, settings.top), _ids(pool, items, top)
     asked = []
     for number, (*others, hidden) in enumerate(test_set.items):
         # An item that was shown is no answer, so the hidden one's repeats are hidden with it.
@@ -51,13 +53,13 @@ def recalled(vectors: Vectors, test_set: BasketSet, rules: Rules, threads: int |
         means = np.array([_mean(inputs, one.shown, vectors.dim) for one in asked])
         queries = prediction.queries(means) if prediction else Cosine(unit(means))
         excluding = Excluding(queries, [one.excluded for one in asked])
-        ranked, _ = nearest(pool, excluding, rules.k, top, threads)
+        ranked, _ = nearest(pool, excluding, settings.k, top, threads)
         wanted = np.array([[one.wanted] for one in asked])
         hits[[one.number for one in asked]] = (ranked == wanted).any(axis=1)
     return hits
 
 
-def _ids(vectors: Vectors, items: list[str], top: int) -> dict[str, int]:
+def _ids(vectors: VectorSet, items: list[str], top: int) -> dict[str, int]:
     """Of the items that have a vector among the first rows."""
     ids = vectors.present(vectors.words.find_all(list(map(encode_word, items))))
     return {item: row for item, row in zip(items, ids.tolist(), strict=True) if 0 <= row < top}

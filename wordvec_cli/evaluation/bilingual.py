@@ -7,12 +7,12 @@ import numpy as np
 from wordvec_cli.alignment.seeds import find_entries
 from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.arrays import Longs
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.scores import Score, set_digest
 from wordvec_cli.evaluation.sets import Kind
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.extras import need_extra
 from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.queries.lookup import can_compose, rows_of
@@ -28,7 +28,7 @@ Pairs = list[tuple[str, str]]
 def evaluate_translation(
     translator: Translator,
     paths: Iterable[PathLike],
-    rules: Rules,
+    settings: EvalSettings,
     kind: Kind | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
@@ -38,15 +38,19 @@ def evaluate_translation(
         name, pairs = display_name(path), read_dictionary(path, encoding)
         lengths = [max(len(side.split()) for side in pair) for pair in pairs]
         if kind == "parallel" or (kind is None and np.median(lengths) >= _SENTENCE_WORDS):
-            scores.append(_sentence_score(translator, name, pairs, rules, threads))
+            scores.append(_sentence_score(translator, name, pairs, settings, threads))
         else:
-            scores.append(_word_score(translator, name, pairs, rules))
+            scores.append(_word_score(translator, name, pairs, settings))
     return scores
 
 
-def _signature(metric: str, pairs: Pairs, translator: Translator, rules: Rules, *more: str) -> str:
+def _signature(
+    metric: str, pairs: Pairs, translator: Translator, settings: EvalSettings, *more: str
+) -> str:
     fields = f"set:{set_digest(pairs)}", f"retrieval:{translator.retrieval}"
-    return "|".join([metric, *fields, f"among:{_among(translator)}", *more, f"seed:{rules.seed}"])
+    return "|".join(
+        [metric, *fields, f"among:{_among(translator)}", *more, f"seed:{settings.seed}"]
+    )
 
 
 def _among(translator: Translator) -> str:
@@ -56,7 +60,7 @@ def _among(translator: Translator) -> str:
     return "all" if among is None else str(among)
 
 
-def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -> Score:
+def _word_score(translator: Translator, name: str, pairs: Pairs, settings: EvalSettings) -> Score:
     """As MUSE and VecMap score: by distinct source word, with any listed translation counting."""
     answers: dict[str, set[int]] = {}
     spelled: dict[str, str] = {}
@@ -67,7 +71,7 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
     words = list(answers)
     own = find_entries(translator.source, words)
     rows = rows_of(translator.source, words, own)
-    is_asked = rows.any(axis=1) & ((own >= 0) | (not rules.skip_unknown))
+    is_asked = rows.any(axis=1) & ((own >= 0) | (not settings.skip_unknown))
     asked = [place for place in np.flatnonzero(is_asked).tolist() if answers[words[place]]]
     if not asked:
         raise WvError(
@@ -84,7 +88,7 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
     )
     hits = (ranks == 1).astype(float)
     others = {"p@5": np.mean(ranks <= 5), "p@10": np.mean(ranks <= 10), "mrr": np.mean(1 / ranks)}
-    unknown = "compose" if can_compose(translator.source) and not rules.skip_unknown else "skip"
+    unknown = "compose" if can_compose(translator.source) and not settings.skip_unknown else "skip"
     return Score(
         set=name,
         kind="dictionary",
@@ -92,13 +96,13 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, rules: Rules) -
         score=float(hits.mean()),
         covered=len(asked),
         total=len(answers),
-        interval=statistics.interval(statistics.resampled_means([hits], rules.seed)[0]),
-        signature=_signature("p@1", pairs, translator, rules, f"unknown:{unknown}"),
+        interval=statistics.interval(statistics.resampled_means([hits], settings.seed)[0]),
+        signature=_signature("p@1", pairs, translator, settings, f"unknown:{unknown}"),
         others={metric: float(value) for metric, value in others.items()},
     )
 
 
-def _target_ids(target: Vectors, words: list[str]) -> Longs:
+def _target_ids(target: VectorSet, words: list[str]) -> Longs:
     """A row for each word. As a BPE piece, it may or may not be marked as a word's start."""
     ids = find_entries(target, words)
     if target.bpe is None:
@@ -110,7 +114,7 @@ def _target_ids(target: Vectors, words: list[str]) -> Longs:
 
 
 def _sentence_score(
-    translator: Translator, name: str, pairs: Pairs, rules: Rules, threads: int | None
+    translator: Translator, name: str, pairs: Pairs, settings: EvalSettings, threads: int | None
 ) -> Score:
     need_extra("bleu", "scoring parallel text")
     from sacrebleu.metrics import BLEU, CHRF
@@ -137,7 +141,7 @@ def _sentence_score(
         sums = (weights @ tallies).tolist()
         return BLEU.compute_bleu(sums[:4], sums[4:8], *sums[8:], smooth_method="exp").score / 100
 
-    random, size = np.random.default_rng(rules.seed), len(pairs)
+    random, size = np.random.default_rng(settings.seed), len(pairs)
     draws = (random.integers(size, size=size) for _ in range(statistics.RESAMPLES))
     resampled = np.array([corpus_bleu(np.bincount(draw, minlength=size)) for draw in draws])
     return Score(
@@ -148,12 +152,12 @@ def _sentence_score(
         covered=size,
         total=total,
         interval=statistics.interval(resampled),
-        signature=_signature("bleu", pairs, translator, rules, f"tok:{tokenizer}"),
+        signature=_signature("bleu", pairs, translator, settings, f"tok:{tokenizer}"),
         others={"chrf": CHRF().corpus_score(guesses, [references]).score / 100},
     )
 
 
-def _as_spelled(target: Vectors, sentences: list[str], threads: int | None) -> list[str]:
+def _as_spelled(target: VectorSet, sentences: list[str], threads: int | None) -> list[str]:
     """References lose what the target's tokeniser drops, which no gloss could hold."""
     if target.tokenizer is None:
         return sentences

@@ -6,16 +6,16 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.evaluation.sets import Occurrence
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.queries.embedding import encode_for
-from wordvec_cli.senses.tagging import chooser_for, word_rows
+from wordvec_cli.senses.tagging import tagger_for, word_rows
 from wordvec_cli.text.source import source_of_lines
 
 
 def sense_chances(
-    vectors: Vectors, words: Longs, occurrences: Sequence[Occurrence], threads: int | None
+    vectors: VectorSet, words: Longs, occurrences: Sequence[Occurrence], threads: int | None
 ) -> tuple[Longs, Floats]:
     """For each occurrence of a word, its senses' rows and their probabilities.
 
@@ -31,9 +31,9 @@ def sense_chances(
     ids = np.where(ids == LINE_END, LINE_END, numbers[ids]).astype(np.int32)
     ids[places] = numbers[len(tokens) :]
     with tile_workers(threads) as workers:
-        chooser = chooser_for(vectors, distinct, workers)
-    counts, firsts = chooser.counts[ids[places]], chooser.firsts[ids[places]]
-    split = chooser.chances(ids, places[counts > 0])
+        tagger = tagger_for(vectors, distinct, workers)
+    counts, firsts = tagger.counts[ids[places]], tagger.firsts[ids[places]]
+    split = tagger.chances(ids, places[counts > 0])
     chances = np.zeros((len(words), split.shape[1]), np.float32)
     chances[counts > 0], chances[counts == 0, 0] = split, 1
     steps = np.arange(split.shape[1])
@@ -44,7 +44,7 @@ def sense_chances(
 
 
 def similarities(
-    vectors: Vectors,
+    vectors: VectorSet,
     words: Longs,
     contexts: Sequence[tuple[Occurrence, Occurrence]],
     threads: int | None,

@@ -7,11 +7,11 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.frequency import frequency_ranks, note_unless_frequent
 from wordvec_cli.core.search import nearest
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.evaluation.baskets import recalled
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import AnalogySet, SenseSet, SimilaritySet, TestSet
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.lookup import can_compose, composed, find_words, spellings
 from wordvec_cli.text.spelling import Spelling
 
@@ -20,14 +20,14 @@ _GIVEN_WORDS = 3
 _fold = Spelling().normalize
 
 
-class Subject:
+class EvaluatedModel:
     """A model under test. Case is folded, and a word's commonest variant stands for all of them."""
 
-    def __init__(self, vectors: Vectors, rules: Rules, threads: int | None) -> None:
-        self._vectors, self._rules, self._threads = vectors, rules, threads
-        self.composes = can_compose(vectors) and not rules.skip_unknown
+    def __init__(self, vectors: VectorSet, settings: EvalSettings, threads: int | None) -> None:
+        self._vectors, self._settings, self._threads = vectors, settings, threads
+        self.composes = can_compose(vectors) and not settings.skip_unknown
         # Senses are no answers, and no words of a question.
-        self._top = min(rules.top, vectors.word_count)
+        self._top = min(settings.top, vectors.word_count)
         words = list(map(decode_word, vectors.words.encoded(self._top)))
         self._folded = list(map(_fold, words))
         note_unless_frequent(vectors, self._top)
@@ -46,8 +46,8 @@ class Subject:
             return {"ari": self._senses(test_set)}
         if isinstance(test_set, SimilaritySet):
             return self._similarities(test_set)
-        hits = recalled(self._vectors, test_set, self._rules, self._threads)
-        return {f"recall@{self._rules.k}": hits}
+        hits = recalled(self._vectors, test_set, self._settings, self._threads)
+        return {f"recall@{self._settings.k}": hits}
 
     def _id(self, word: str) -> int:
         for key in spellings(self._vectors, word):
@@ -114,7 +114,7 @@ class Subject:
         # The given words and their case variants are no answers. Few questions need a second look.
         k = _GIVEN_WORDS + 1
         while len(pending):
-            queries = SharedTerms(rows, places[pending], self._rules.method)
+            queries = SharedTerms(rows, places[pending], self._settings.method)
             ranked, _ = nearest(self._vectors, queries, k, self._top, self._threads)
             unanswered = []
             for item, excluded, row in zip(

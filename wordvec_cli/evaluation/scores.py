@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.evaluation import partitions, statistics
-from wordvec_cli.evaluation.outcomes import Subject
-from wordvec_cli.evaluation.rules import Rules
+from wordvec_cli.evaluation.outcomes import EvaluatedModel
 from wordvec_cli.evaluation.sets import AnalogySet, Kind, SenseSet, SimilaritySet, TestSet
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.provenance import canonical_json
 
 
@@ -69,24 +69,28 @@ def too_few(name: str, covered: int, total: int) -> WvError:
 
 
 def evaluate(
-    vectors: Vectors,
+    vectors: VectorSet,
     sets: Iterable[TestSet],
-    rules: Rules,
-    against: Vectors | None = None,
+    settings: EvalSettings,
+    against: VectorSet | None = None,
     threads: int | None = None,
 ) -> list[Score]:
     """With `against`, both models are scored on the items that both cover."""
-    subjects = [Subject(model, rules, threads) for model in (vectors, against) if model is not None]
-    rules = replace(rules, skip_unknown=not subjects[0].composes)
+    subjects = [
+        EvaluatedModel(model, settings, threads)
+        for model in (vectors, against)
+        if model is not None
+    ]
+    settings = replace(settings, skip_unknown=not subjects[0].composes)
     # The other model decides which items count.
     suffix = "" if against is None else f"|against:{against.fingerprint()[:8]}"
     if against is not None and subjects[1].composes != subjects[0].composes:
         suffix += f"|other-unknown:{'compose' if subjects[1].composes else 'skip'}"
-    scores = (_score(test, [one.outcomes(test) for one in subjects], rules) for test in sets)
+    scores = (_score(test, [one.outcomes(test) for one in subjects], settings) for test in sets)
     return [replace(score, signature=score.signature + suffix) for score in scores]
 
 
-def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> Score:
+def _score(test: TestSet, measured: list[dict[str, Doubles]], settings: EvalSettings) -> Score:
     metric, *other_metrics = measured[0]
     outcomes = [next(iter(model.values())) for model in measured]
     covered = ~np.isnan(outcomes).any(axis=0)
@@ -103,29 +107,29 @@ def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> S
                 f"{test.name}: all the covered pairs have one rating, so none can be ranked"
             )
         scores = [statistics.spearman(model, ratings) for model in values]
-        resampled = statistics.resampled_spearman(values, ratings, rules.seed)
+        resampled = statistics.resampled_spearman(values, ratings, settings.seed)
         others = {
             name: statistics.spearman(measured[0][name][covered], ratings) for name in other_metrics
         }
     elif isinstance(test, SenseSet):
         if len(outcomes) > 1:
             raise UsageError(f"--against does not apply to {test.name}, a set of labelled senses")
-        scores, resampled, others, sections = _sense_scores(test, outcomes[0], rules.seed)
+        scores, resampled, others, sections = _sense_scores(test, outcomes[0], settings.seed)
     else:
         sections = _sections(test, np.where(covered, outcomes[0], np.nan))
         scores = [float(model.mean()) for model in values]
-        resampled = statistics.resampled_means(values, rules.seed)
+        resampled = statistics.resampled_means(values, settings.seed)
     comparison = None
     if len(outcomes) > 1:
         gaps = resampled[0] - resampled[1]
         own, other = (int(np.count_nonzero(~np.isnan(model))) for model in outcomes)
         spread = statistics.interval(gaps), statistics.p_value(gaps)
         comparison = Comparison(scores[1], scores[0] - scores[1], *spread, own, other)
-    kind, settings = _describe(test, rules)
-    unknown = "skip" if rules.skip_unknown or kind in ("baskets", "senses") else "compose"
+    kind, fields = _describe(test, settings)
+    unknown = "skip" if settings.skip_unknown or kind in ("baskets", "senses") else "compose"
     digest = set_digest(test.items, is_folded=kind in ("analogy", "similarity"))
     if isinstance(test, SimilaritySet) and other_metrics:
-        settings += f"|contexts:{set_digest(test.contexts)}"
+        fields += f"|contexts:{set_digest(test.contexts)}"
     return Score(
         set=test.name,
         kind=kind,
@@ -134,21 +138,21 @@ def _score(test: TestSet, measured: list[dict[str, Doubles]], rules: Rules) -> S
         covered=count,
         total=total,
         interval=statistics.interval(resampled[0]),
-        signature=f"{metric}|set:{digest}|top:{rules.top}|{settings}|unknown:{unknown}|seed:{rules.seed}",
+        signature=f"{metric}|set:{digest}|top:{settings.top}|{fields}|unknown:{unknown}|seed:{settings.seed}",
         others=others,
         sections=sections,
         against=comparison,
     )
 
 
-def _describe(test: TestSet, rules: Rules) -> tuple[Kind, str]:
+def _describe(test: TestSet, settings: EvalSettings) -> tuple[Kind, str]:
     if isinstance(test, AnalogySet):
-        return "analogy", f"method:{rules.method}|case:folded"
+        return "analogy", f"method:{settings.method}|case:folded"
     if isinstance(test, SimilaritySet | SenseSet):
         return "senses" if isinstance(test, SenseSet) else "similarity", "case:folded"
     return (
         "baskets",
-        f"hidden:last|repeats:dropped|rank:{'prediction' if rules.context else 'word'}|case:kept",
+        f"hidden:last|repeats:dropped|rank:{'prediction' if settings.context else 'word'}|case:kept",
     )
 
 

@@ -12,7 +12,7 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.parameters import LONGEST_NGRAM
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.core.vectors import Subwords, Vectors
+from wordvec_cli.core.vectors import Subwords, VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.detection import FASTTEXT_MAGIC
 from wordvec_cli.formats.foreign import keyed_vectors, row_blocks
@@ -78,7 +78,7 @@ class _Cursor:
         return np.frombuffer(self.take(4 * rows * dim, where), "<f4").reshape(rows, dim)
 
 
-def read_fasttext(source: Input, labels: Labels) -> Vectors:
+def read_fasttext(source: Input, labels: Labels) -> VectorSet:
     labels.refuse(source.name)
     has_magic, cursor = source.peek(4) == FASTTEXT_MAGIC, _Cursor(source)
     version = cursor.numbers("<2i", "header")[1] if has_magic else 0
@@ -129,7 +129,7 @@ def _add_ngrams(rows: Floats, words: list[bytes], subwords: Subwords) -> None:
         deque(progress.counted(workers.map(compose, spans), "composing", spans, "words"), maxlen=0)
 
 
-def write_fasttext(vectors: Vectors, output: Output) -> None:
+def write_fasttext(vectors: VectorSet, output: Output) -> None:
     from wordvec_cli.text.subwords import ngram_sums
 
     check_keys(vectors.words, b"\0", "fastText's format")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import read_container
 from wordvec_cli.formats.cooc import matrix_from
@@ -16,11 +16,11 @@ from wordvec_cli.formats.maps import map_from
 from wordvec_cli.formats.wv import vectors_from
 from wordvec_cli.streams.inputs import Input, PathLike, open_input
 
-Content = Vectors | Matrix | Map
+Content = VectorSet | Matrix | Map
 MATRIX_FORMATS = ("npz", "mtx", "glove-records", "cell-text")
 
 
-class Found(NamedTuple):
+class DetectedFile(NamedTuple):
     """An open input whose format is known, and from which nothing was read yet."""
 
     format: str
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 
 @contextmanager
-def open_known(path: PathLike) -> Iterator[Found]:
+def open_known(path: PathLike) -> Iterator[DetectedFile]:
     """A zip file stands for the one file in it."""
     with ExitStack() as stack:
         source = stack.enter_context(open_input(path))
@@ -39,12 +39,16 @@ def open_known(path: PathLike) -> Iterator[Found]:
             from wordvec_cli.formats.zip_files import open_member
 
             member = stack.enter_context(open_member(source))
-            yield Found("npz", source) if member is None else Found(detect(member), member)
+            yield (
+                DetectedFile("npz", source)
+                if member is None
+                else DetectedFile(detect(member), member)
+            )
         else:
-            yield Found(detected, source)
+            yield DetectedFile(detected, source)
 
 
-def read_found(found: Found, labels: Labels, verify: bool) -> Content:
+def read_detected(found: DetectedFile, labels: Labels, verify: bool) -> Content:
     """With `verify`, a file of wv's own is read whole and checked against its digest."""
     source = found.source
     # Readers are imported only when needed: some load numba or scipy, which a query never should.
@@ -86,14 +90,14 @@ def read_found(found: Found, labels: Labels, verify: bool) -> Content:
     )
 
 
-def load_vectors(path: PathLike, labels: PathLike | None = None, verify: bool = False) -> Vectors:
+def load_vectors(path: PathLike, labels: PathLike | None = None, verify: bool = False) -> VectorSet:
     with open_known(path) as found:
         content = (
-            None if found.format in MATRIX_FORMATS else read_found(found, Labels(labels), verify)
+            None if found.format in MATRIX_FORMATS else read_detected(found, Labels(labels), verify)
         )
     if isinstance(content, Map):
         raise WvError(f"{found.source.name} holds a map, not vectors; `wv apply` uses one")
-    if not isinstance(content, Vectors):
+    if not isinstance(content, VectorSet):
         raise WvError(
             f"{found.source.name} holds a matrix of counts, not vectors; "
             "`wv train --model glove` makes those"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs, forget_pages
 from wordvec_cli.core.tiles import row_tiles
-from wordvec_cli.core.vectors import Vectors, row_norms
+from wordvec_cli.core.vectors import VectorSet, row_norms
 from wordvec_cli.core.vocabulary import Vocabulary, decode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.labels import Labels
@@ -17,7 +17,7 @@ from wordvec_cli.formats.labels import Labels
 
 def keyed_vectors(
     keys: list[bytes], matrix: NDArray[Any], name: str, counts: Longs | None = None
-) -> Vectors:
+) -> VectorSet:
     """Check rows that were read from a file. Of those that share a key, the first is kept."""
     norms = _checked_norms(matrix, lambda row: decode_word(keys[row]), name)
     counts = np.zeros(len(keys), np.int64) if counts is None else counts
@@ -30,10 +30,10 @@ def keyed_vectors(
             matrix[kept],
             norms[kept],
         )
-    return Vectors(Vocabulary.of(keys, counts), matrix, stored_norms=norms, name=name)
+    return VectorSet(Vocabulary.of(keys, counts), matrix, stored_norms=norms, name=name)
 
 
-def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> Vectors:
+def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> VectorSet:
     """Rows with no keys of their own take the labels, or else their numbers from 0."""
     words = labels.read()[0] or Vocabulary.numbered(len(matrix), 0)
     if len(words) != len(matrix):
@@ -41,7 +41,7 @@ def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> Vectors
             f"{name} has {len(matrix):,} rows, but --labels has {len(words):,}; "
             "give one label a line, with no header"
         )
-    return Vectors(
+    return VectorSet(
         words, matrix, stored_norms=_checked_norms(matrix, words.__getitem__, name), name=name
     )
 
@@ -58,7 +58,7 @@ def _checked_norms(matrix: NDArray[Any], key_of: Callable[[int], str], name: str
     return norms
 
 
-def row_blocks(vectors: Vectors) -> Iterator[tuple[slice, Floats]]:
+def row_blocks(vectors: VectorSet) -> Iterator[tuple[slice, Floats]]:
     """The vectors a few at a time, showing progress."""
     spans = row_tiles(len(vectors.words), vectors.dim)
     for span in progress.counted(spans, "writing", spans, "rows"):
@@ -67,7 +67,7 @@ def row_blocks(vectors: Vectors) -> Iterator[tuple[slice, Floats]]:
 
 
 def keyed_lines(
-    vectors: Vectors, separator: bytes, spell: Callable[[Floats], Iterable[bytes]]
+    vectors: VectorSet, separator: bytes, spell: Callable[[Floats], Iterable[bytes]]
 ) -> Iterator[bytes]:
     keys, pattern = vectors.words.encoded(), b"%b" + separator + b"%b\n"
     for span, rows in row_blocks(vectors):

@@ -6,7 +6,7 @@ from tokenize import TokenError
 
 import numpy as np
 
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign import labelled_vectors, row_blocks
 from wordvec_cli.formats.labels import Labels
@@ -16,7 +16,7 @@ from wordvec_cli.streams.outputs import Output
 _LONGEST_HEADER = 1 << 14
 
 
-def read_npy(source: Input, labels: Labels) -> Vectors:
+def read_npy(source: Input, labels: Labels) -> VectorSet:
     head, npy = io.BytesIO(source.peek(_LONGEST_HEADER)), np.lib.format
     try:
         is_first_version = npy.read_magic(head) == (1, 0)
@@ -40,7 +40,7 @@ def read_npy(source: Input, labels: Labels) -> Vectors:
     return labelled_vectors(matrix, labels, source.name)
 
 
-def write_npy(vectors: Vectors, output: Output) -> None:
+def write_npy(vectors: VectorSet, output: Output) -> None:
     dtype = "<f2" if vectors.matrix.dtype == np.float16 else "<f4"
     header = {"descr": dtype, "fortran_order": False, "shape": vectors.matrix.shape}
     np.lib.format.write_array_header_1_0(output, header)

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli.core.parameters import WIDEST_WINDOW
-from wordvec_cli.core.senses import EXAMPLES, MOST_SENSES, Reading, Senses
+from wordvec_cli.core.senses import EXAMPLES, MOST_SENSES, ContextEncoder, Senses
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.formats.container import Container
 
 
 def sense_parts(senses: Senses) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """The metadata entries, and the tensors."""
-    reading = senses.reading
+    encoder = senses.encoder
     tensors: dict[str, NDArray[Any]] = {
         "owners": senses.owners,
         "centroids": senses.centroids,
@@ -22,10 +22,10 @@ def sense_parts(senses: Senses) -> tuple[dict[str, Any], dict[str, NDArray[Any]]
         "derived_shares": senses.derived_shares,
         "examples": senses.examples.spelling,
         "examples.offsets": senses.examples.offsets,
-        "cue_mean": reading.mean,
-        "cue_matrix": reading.matrix,
+        "cue_mean": encoder.mean,
+        "cue_matrix": encoder.matrix,
     }
-    entries = {"sense_window": reading.window, "sense_weighted": reading.is_weighted}
+    entries = {"sense_window": encoder.window, "sense_weighted": encoder.is_weighted}
     return entries, {f"senses.{name}": tensor for name, tensor in tensors.items()}
 
 
@@ -54,7 +54,7 @@ def senses_from(container: Container, rows: int, dim: int) -> Senses | None:
         parents,
         tensor("derived_shares", "F32", size),
         Vocabulary(tensor("examples", "U8", None), offsets, offsets[1:], origin=container.name),
-        Reading(
+        ContextEncoder(
             window,
             container.entry("sense_weighted", bool),
             tensor("cue_mean", "F32", dim),

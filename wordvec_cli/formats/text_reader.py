@@ -10,7 +10,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.foreign import keyed_vectors, labelled_vectors
@@ -39,7 +39,7 @@ class _Piece(NamedTuple):
     lines: int
 
 
-def read_text(source: Input, labels: Labels, threads: int | None = None) -> Vectors:
+def read_text(source: Input, labels: Labels, threads: int | None = None) -> VectorSet:
     layout = find_layout(first_lines(source))
     assert layout is not None
     if layout.has_keys:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign import keyed_lines, keyed_vectors
 from wordvec_cli.formats.labels import Labels, check_keys
@@ -13,7 +13,7 @@ from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
 
 
-def read_binary(source: Input, labels: Labels) -> Vectors:
+def read_binary(source: Input, labels: Labels) -> VectorSet:
     labels.refuse(source.name)
     header = source.peek(64).partition(b"\n")[0]
     count, dim = map(int, header.split())
@@ -44,7 +44,7 @@ def read_binary(source: Input, labels: Labels) -> Vectors:
     return keyed_vectors(keys, matrix, source.name)
 
 
-def write_binary(vectors: Vectors, output: Output) -> None:
+def write_binary(vectors: VectorSet, output: Output) -> None:
     check_keys(vectors.words, b" \n", "word2vec's format")
     output.write(b"%d %d\n" % (len(vectors.words), vectors.dim))
     output.write_all(keyed_lines(vectors, b" ", lambda rows: map(np.ndarray.tobytes, rows)))

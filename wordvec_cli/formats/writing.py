@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from wordvec_cli.core.matrix import Matrix
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError
 from wordvec_cli.formats import text_writers
 from wordvec_cli.formats.cooc import write_cooc
@@ -30,7 +30,7 @@ _BINARY_WRITERS = {
 }
 
 
-def write_vectors(vectors: Vectors, output: Output, to: Format = "wv") -> None:
+def write_vectors(vectors: VectorSet, output: Output, to: Format = "wv") -> None:
     writers = _TEXT_WRITERS | _BINARY_WRITERS
     if to not in writers:
         raise UsageError(f"--to {to} is for a matrix of counts; vectors go to {', '.join(writers)}")
@@ -42,7 +42,7 @@ def write_vectors(vectors: Vectors, output: Output, to: Format = "wv") -> None:
 @contextmanager
 def open_vector_output(
     path: str | None, to: Format | None, sources: Iterable[PathLike]
-) -> Iterator[Callable[[Vectors], None]]:
+) -> Iterator[Callable[[VectorSet], None]]:
     """Gives a function that writes vectors, by default in the format that the name asks for."""
     form = to or format_for(path)
     with open_output(path, binary=form in _BINARY_WRITERS, sources=sources) as output:

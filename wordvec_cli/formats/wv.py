@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.parameters import LONGEST_NGRAM
-from wordvec_cli.core.vectors import Subwords, Vectors
+from wordvec_cli.core.vectors import Subwords, VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.formats.container import Container, write_container
 from wordvec_cli.formats.senses import sense_parts, senses_from
@@ -23,7 +23,7 @@ def vocabulary_tensors(name: str, words: Vocabulary) -> dict[str, NDArray[Any]]:
         name: words.spelling,
         f"{name}.offsets": words.offsets,
         f"{name}.counts": words.counts,
-        f"{name}.index": words.index,
+        f"{name}.index": words.order,
     }
 
 
@@ -38,7 +38,7 @@ def vocabulary_from(container: Container, name: str) -> Vocabulary:
     )
 
 
-def write_wv(vectors: Vectors, output: Output) -> None:
+def write_wv(vectors: VectorSet, output: Output) -> None:
     subwords = vectors.subwords
     parts = {
         "vectors": vectors.matrix,
@@ -67,7 +67,7 @@ def write_wv(vectors: Vectors, output: Output) -> None:
     write_container(output, "vectors", metadata, tensors | model)
 
 
-def vectors_from(container: Container) -> Vectors:
+def vectors_from(container: Container) -> VectorSet:
     container.expect("vectors")
     words = vocabulary_from(container, "words")
     matrix, scales = _stored(container, "vectors", len(words), None)
@@ -80,7 +80,7 @@ def vectors_from(container: Container) -> Vectors:
         context_matrix, context_scales = _stored(
             container, "context_vectors", rows, matrix.shape[1]
         )
-    return Vectors(
+    return VectorSet(
         words=words,
         matrix=matrix,
         context_matrix=context_matrix,

@@ -14,7 +14,7 @@ _AHEAD = 12
 _FAN = 64
 
 
-class Tally(NamedTuple):
+class RowSums(NamedTuple):
     """One row's sums. Two levels of flags find the used ones in order, without a sort."""
 
     sums: Doubles
@@ -22,9 +22,9 @@ class Tally(NamedTuple):
     group_flags: Bytes
 
 
-def new_tally(words: int) -> Tally:
+def new_row_sums(words: int) -> RowSums:
     groups = -(-words // _FAN**2) * _FAN
-    return Tally(np.zeros(words), np.zeros(groups * _FAN, np.uint8), np.zeros(groups, np.uint8))
+    return RowSums(np.zeros(words), np.zeros(groups * _FAN, np.uint8), np.zeros(groups, np.uint8))
 
 
 @kernel
@@ -42,14 +42,14 @@ def index_words(ids: Ids, first: int, end: int, starts: Longs, places: Ids) -> N
 
 
 @inline
-def _add_side(ids: Ids, place: int, step: int, weights: Doubles, tally: Tally) -> None:
+def _add_side(ids: Ids, place: int, step: int, weights: Doubles, row_sums: RowSums) -> None:
     for distance in range(len(weights)):
         place += step
         if ids[U(place)] < 0:
             break
         word = U(ids[U(place)])
-        tally.sums[word] += weights[U(distance)]
-        tally.flags[word] = tally.group_flags[word // U(_FAN)] = 1
+        row_sums.sums[word] += weights[U(distance)]
+        row_sums.flags[word] = row_sums.group_flags[word // U(_FAN)] = 1
 
 
 @kernel
@@ -59,7 +59,7 @@ def count_rows(
     places: Ids,
     left_weights: Doubles,
     right_weights: Doubles,
-    tally: Tally,
+    row_sums: RowSums,
     lengths: Longs,
     columns: Ids,
     values: Doubles,
@@ -75,21 +75,21 @@ def count_rows(
             prefetch(ids, coming, -10)
             prefetch(ids, coming, 0)
             prefetch(ids, coming, 10)
-            _add_side(ids, places[U(occurrence)], -1, left_weights, tally)
-            _add_side(ids, places[U(occurrence)], 1, right_weights, tally)
+            _add_side(ids, places[U(occurrence)], -1, left_weights, row_sums)
+            _add_side(ids, places[U(occurrence)], 1, right_weights, row_sums)
         before = count
-        for first_group in range(0, len(tally.group_flags), _FAN):
-            groups = bytes_between(tally.group_flags, first_group, 1, 1)
+        for first_group in range(0, len(row_sums.group_flags), _FAN):
+            groups = bytes_between(row_sums.group_flags, first_group, 1, 1)
             while groups:
                 group = first_group + lowest_bit(groups)
                 groups &= groups - U(1)
-                tally.group_flags[U(group)] = 0
-                words = bytes_between(tally.flags, group * _FAN, 1, 1)
+                row_sums.group_flags[U(group)] = 0
+                words = bytes_between(row_sums.flags, group * _FAN, 1, 1)
                 while words:
                     word = U(group * _FAN + lowest_bit(words))
                     words &= words - U(1)
-                    columns[U(count)], values[U(count)] = word, tally.sums[word]
-                    tally.sums[word] = tally.flags[word] = 0
+                    columns[U(count)], values[U(count)] = word, row_sums.sums[word]
+                    row_sums.sums[word] = row_sums.flags[word] = 0
                     count += 1
         lengths[row] = count - before
     return count

@@ -15,7 +15,7 @@ from wordvec_cli.kernels.words import LINE_END
 _SKIPPED_PER_USED = 4
 
 
-class Cues(NamedTuple):
+class ContextRows(NamedTuple):
     """What the words around an occurrence say of its sense."""
 
     rows: Floats
@@ -78,9 +78,9 @@ def _normalize(source: Floats, row: int, target: Floats) -> None:
 
 
 @kernel
-def gather_contexts(ids: Ids, places: Longs, cues: Cues, contexts: Floats) -> None:
+def gather_contexts(ids: Ids, places: Longs, context_rows: ContextRows, contexts: Floats) -> None:
     """Add to each row of zeros the direction of the weighted mean around one place."""
-    window = len(cues.by_distance)
+    window = len(context_rows.by_distance)
     for row in range(len(places)):
         centre = places[row]
         simd.prefetch(ids, places[min(row + 2, len(places) - 1)], 0)
@@ -88,12 +88,12 @@ def gather_contexts(ids: Ids, places: Longs, cues: Cues, contexts: Floats) -> No
             place, used = centre + step, 0
             while used < window and 0 <= place < len(ids) and ids[U(place)] != LINE_END:
                 word = ids[U(place)]
-                if cues.weights[U(word)] > 0 and word != ids[U(centre)]:
-                    weight = cues.weights[U(word)] * cues.by_distance[U(used)]
-                    if cues.affinity:
-                        cosine = _dot(cues.rows, word, cues.rows, ids[U(centre)])
-                        weight *= 1 + cues.affinity * max(cosine, 0)
-                    _add(contexts, row, cues.rows, word, weight)
+                if context_rows.weights[U(word)] > 0 and word != ids[U(centre)]:
+                    weight = context_rows.weights[U(word)] * context_rows.by_distance[U(used)]
+                    if context_rows.affinity:
+                        cosine = _dot(context_rows.rows, word, context_rows.rows, ids[U(centre)])
+                        weight *= 1 + context_rows.affinity * max(cosine, 0)
+                    _add(contexts, row, context_rows.rows, word, weight)
                     used += 1
                 elif abs(place - centre) > _SKIPPED_PER_USED * window:
                     break

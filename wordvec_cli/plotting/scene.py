@@ -12,18 +12,18 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.vectors import Vectors, check_one_space, unit
+from wordvec_cli.core.vectors import VectorSet, check_one_space, unit
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.formats.vocab import read_word_list
 from wordvec_cli.parallel import Workers
-from wordvec_cli.plotting.settings import Drawing
+from wordvec_cli.plotting.settings import PlotSettings
 from wordvec_cli.queries.lookup import find_word, find_words, rows_of
 from wordvec_cli.queries.neighborhoods import closest_directions, closest_points
 from wordvec_cli.reduction import manifolds
 from wordvec_cli.reduction.pca import pca
-from wordvec_cli.reduction.settings import Reduction
+from wordvec_cli.reduction.settings import ReduceSettings
 
 _MOST_WORDS = 100_000
 _FEWEST_FOR_TSNE = 50
@@ -50,25 +50,27 @@ class Scene:
     """Cosines; or distances, where no method was needed."""
 
 
-def compose_scene(files: Sequence[Vectors], job: Drawing, threads: int | None = None) -> Scene:
+def compose_scene(
+    files: Sequence[VectorSet], settings: PlotSettings, threads: int | None = None
+) -> Scene:
     check_one_space(files)
-    pairs = [] if job.arrows is None else read_dictionary(job.arrows)
-    words, origins, rows = _choose(files, job, [word for pair in pairs for word in pair])
+    pairs = [] if settings.arrows is None else read_dictionary(settings.arrows)
+    words, origins, rows = _choose(files, settings, [word for pair in pairs for word in pair])
     is_flat = rows.shape[1] <= 2
-    if is_flat and job.method:
+    if is_flat and settings.method:
         raise UsageError("--method does not apply to two dimensions, which are drawn as they are")
     with tile_workers(threads) as workers:
         # Arrows that are parallel stay so only under a linear projection.
-        method = job.method or ("pca" if pairs or len(words) < _FEWEST_FOR_TSNE else "tsne")
+        method = settings.method or ("pca" if pairs or len(words) < _FEWEST_FOR_TSNE else "tsne")
         places = (
             np.pad(rows, ((0, 0), (0, 2 - rows.shape[1])))
             if is_flat
-            else _project(rows, method, job.seed, workers)
+            else _project(rows, method, settings.seed, workers)
         )
         points = rows if is_flat else unit(rows)
         search = closest_points if is_flat else closest_directions
         neighbors, closeness = search(points, _NEIGHBORS, workers)
-        clusters = _clusters(points, job)
+        clusters = _clusters(points, settings)
     names = [PurePath(vectors.name).name for vectors in files]
     names = names if len(set(names)) == len(names) else [vectors.name for vectors in files]
     return Scene(
@@ -79,27 +81,29 @@ def compose_scene(files: Sequence[Vectors], job: Drawing, threads: int | None = 
         files=origins,
         file_names=names,
         clusters=clusters,
-        color=job.color or ("file" if len(files) > 1 else "cluster"),
+        color=settings.color or ("file" if len(files) > 1 else "cluster"),
         arrows=_arrows(files, pairs, words, origins),
         neighbors=neighbors,
         closeness=closeness,
     )
 
 
-def _spelled(vectors: Vectors, word: str, row: int | None) -> str:
+def _spelled(vectors: VectorSet, word: str, row: int | None) -> str:
     return word if row is None or row < 0 else vectors.words[row]
 
 
 def _choose(
-    files: Sequence[Vectors], job: Drawing, wanted: list[str]
+    files: Sequence[VectorSet], settings: PlotSettings, wanted: list[str]
 ) -> tuple[list[str], Longs, Floats]:
     """The words, each one's file and their vectors. The files take turns, to share the labels."""
-    if job.words is not None:
+    if settings.words is not None:
         listed = read_word_list(
-            job.words, lambda word: any(find_word(one, word) is not None for one in files)
+            settings.words, lambda word: any(find_word(one, word) is not None for one in files)
         )
-        wanted = wanted + listed[: job.top]
-    top = 0 if job.words is not None else job.top or (0 if wanted else job.default_top)
+        wanted = wanted + listed[: settings.top]
+    top = (
+        0 if settings.words is not None else settings.top or (0 if wanted else settings.default_top)
+    )
     if sum(len(wanted) + min(top, len(one.words)) for one in files) > _MOST_WORDS:
         raise WvError(f"a picture holds up to {_MOST_WORDS:,} words; choose some with --top")
     entries, blocks, is_found = [], [], np.zeros(len(wanted), bool)
@@ -130,26 +134,28 @@ def _choose(
 
 
 def _project(rows: Floats, method: Literal["pca", "tsne"], seed: int, workers: Workers) -> Floats:
-    job = Reduction(method, dim=2, seed=seed)
+    settings = ReduceSettings(method, dim=2, seed=seed)
     if method == "tsne":
-        manifolds.check_size(len(rows), job)
-        return manifolds.tsne(rows, job, workers)[0]
+        manifolds.check_size(len(rows), settings)
+        return manifolds.tsne(rows, settings, workers)[0]
     points = manifolds.as_points(rows)
-    return pca(Vectors(Vocabulary.numbered(len(rows), 0), points), job, workers)[0](points)
+    return pca(VectorSet(Vocabulary.numbered(len(rows), 0), points), settings, workers)[0](points)
 
 
-def _clusters(points: Floats, job: Drawing) -> Longs:
+def _clusters(points: Floats, settings: PlotSettings) -> Longs:
     from scipy.cluster.vq import kmeans2
 
-    wanted = job.clusters or min(job.default_clusters, max(1, len(points) // _WORDS_PER_CLUSTER))
+    wanted = settings.clusters or min(
+        settings.default_clusters, max(1, len(points) // _WORDS_PER_CLUSTER)
+    )
     count = min(wanted, len({hash(point.tobytes()) for point in points}))
     with warnings.catch_warnings(action="ignore"):  # An empty cluster does no harm.
-        random = np.random.default_rng(job.seed)
+        random = np.random.default_rng(settings.seed)
         return kmeans2(points, count, iter=20, minit="++", seed=random)[1].astype(np.int64)
 
 
 def _arrows(
-    files: Sequence[Vectors], pairs: list[tuple[str, str]], words: list[str], origins: Longs
+    files: Sequence[VectorSet], pairs: list[tuple[str, str]], words: list[str], origins: Longs
 ) -> list[tuple[int, int]]:
     """An arrow starts in the first file that has its word, and ends in the last."""
     shown = {key: place for place, key in enumerate(zip(origins.tolist(), words, strict=True))}

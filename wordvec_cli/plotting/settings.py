@@ -17,7 +17,7 @@ PALETTE = (
 
 
 @dataclass(frozen=True)
-class Drawing:
+class PlotSettings:
     """None takes a default."""
 
     to: Picture = "html"

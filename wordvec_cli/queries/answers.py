@@ -7,7 +7,7 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.search import Cosine, CosMul, Queries, nearest
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.prediction import Prediction
@@ -30,7 +30,7 @@ class Resolved(NamedTuple):
     direction: Floats
 
 
-def resolve(vectors: Vectors, question: Question) -> Resolved:
+def resolve(vectors: VectorSet, question: Question) -> Resolved:
     if not question.words:
         raise UsageError("a question needs at least one word")
     entries = [look_up(vectors, word) for word in (*question.plus, *question.minus)]
@@ -42,7 +42,7 @@ def resolve(vectors: Vectors, question: Question) -> Resolved:
 
 
 def answer(
-    vectors: Vectors,
+    vectors: VectorSet,
     questions: Sequence[Resolved],
     k: int,
     method: Method = "add",
@@ -80,7 +80,7 @@ def answer(
     return answers
 
 
-def _mean_input(vectors: Vectors, prediction: Prediction, question: Resolved) -> Floats:
+def _mean_input(vectors: VectorSet, prediction: Prediction, question: Resolved) -> Floats:
     rows = question.rows.copy()
     for place, word in enumerate(question.words):
         # A word that was composed from its parts has no id.
@@ -96,7 +96,12 @@ def _signed_sum(rows: Floats, added: int) -> Floats:
 
 
 def words_near(
-    vectors: Vectors, units: Floats, own: list[int], k: int, among: int | None, threads: int | None
+    vectors: VectorSet,
+    units: Floats,
+    own: list[int],
+    k: int,
+    among: int | None,
+    threads: int | None,
 ) -> list[list[str]]:
     """The k words nearest each unit vector, other than its own."""
     found, _ = nearest(vectors, Cosine(units), k + 1, among, threads)
@@ -106,7 +111,7 @@ def words_near(
     ]
 
 
-def similarity(vectors: Vectors, first: str, second: str) -> float:
+def similarity(vectors: VectorSet, first: str, second: str) -> float:
     """The cosine of two words."""
     a, b = (resolve(vectors, Question((word,))).direction for word in (first, second))
     return float(np.clip(np.sum(a * b), -1, 1))

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Floats, Longs, check_memory
 from wordvec_cli.core.frequency import is_alphabetical
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.documents import documents_of, occurrences
 from wordvec_cli.errors import WvError
@@ -18,19 +18,19 @@ from wordvec_cli.provenance import Step
 from wordvec_cli.queries.lookup import find_words, rows_of
 from wordvec_cli.text.corpus import Corpus, encode_text
 from wordvec_cli.text.phrases import unpack_phrases
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 SIF_SMOOTHING = 1e-3
 
 
 def embed(
-    vectors: Vectors,
+    vectors: VectorSet,
     source: TextSource,
     weighting: Literal["mean", "sif"] = "mean",
     threads: int | None = None,
-) -> Vectors:
+) -> VectorSet:
     """A line with no known word gets zeros."""
     corpus = encode_for(vectors, source, threads)
     documents, tokens = documents_of(corpus), corpus.words
@@ -65,11 +65,11 @@ def embed(
         + (f"; {empty:,} of {len(documents):,} lines have none, and get zeros" if empty else "")
     )
     step = Step(command="embed", options={"weighting": weighting}, input_sha256=corpus.sha256)
-    return Vectors(documents, sums, space=vectors.space, provenance=[*vectors.provenance, step])
+    return VectorSet(documents, sums, space=vectors.space, provenance=[*vectors.provenance, step])
 
 
 def _weighted_rows(
-    vectors: Vectors,
+    vectors: VectorSet,
     tokens: Vocabulary,
     weighting: Literal["mean", "sif"],
     phrases: dict[bytes, list[bytes]],
@@ -94,30 +94,32 @@ def _weighted_rows(
     return rows, sizes
 
 
-def _words_of_phrases(vectors: Vectors) -> dict[bytes, list[bytes]]:
+def _words_of_phrases(vectors: VectorSet) -> dict[bytes, list[bytes]]:
     passes = unpack_phrases((vectors.tokenizer or {}).get("phrases"))
     return {b"_".join(words): words for phrases in reversed(passes) for words in phrases}
 
 
-def spelled_for(vectors: Vectors, source: TextSource) -> TextSource:
+def spelled_for(vectors: VectorSet, source: TextSource) -> TextSource:
     if vectors.tokenizer is None:
         return source
     return source.spelled_as(Spelling(**vectors.tokenizer))
 
 
-def encode_for(vectors: Vectors, source: TextSource, threads: int | None) -> Corpus:
+def encode_for(vectors: VectorSet, source: TextSource, threads: int | None) -> Corpus:
     """Every token and every line of a text, tokenised as the vectors' own was."""
-    return encode_text(spelled_for(vectors, source), Selection(), threads, keeps_empty_lines=True)
+    return encode_text(
+        spelled_for(vectors, source), VocabularyFilter(), threads, keeps_empty_lines=True
+    )
 
 
-def token_rows(vectors: Vectors, tokens: Vocabulary) -> tuple[Longs, Floats]:
+def token_rows(vectors: VectorSet, tokens: Vocabulary) -> tuple[Longs, Floats]:
     """The ids and vectors of tokens that are in the vectors' own spelling already."""
     plain, words = replace(vectors, tokenizer=None), list(tokens)
     ids = find_words(plain, words)
     return ids, rows_of(plain, words, ids)
 
 
-def sif_weights(vectors: Vectors, ids: Longs) -> Doubles:
+def sif_weights(vectors: VectorSet, ids: Longs) -> Doubles:
     """Smooth inverse frequency (Arora, Liang and Ma 2017)."""
     counts = vectors.words.counts.astype(float)
     if is_alphabetical(vectors):

@@ -9,7 +9,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.vocab import read_word_list
@@ -22,7 +22,7 @@ _LONGEST_TYPO = 60
 
 
 class UnknownWordError(WvError):
-    def __init__(self, word: str, vectors: Vectors) -> None:
+    def __init__(self, word: str, vectors: VectorSet) -> None:
         cause = "has only a row of zeros in" if _has_row(vectors, word) else "is not in"
         super().__init__(f"{quoted(word)} {cause} {vectors.name}")
         self.word = word
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
     row: Floats
 
 
-def spellings(vectors: Vectors, word: str) -> Iterator[str]:
+def spellings(vectors: VectorSet, word: str) -> Iterator[str]:
     """The keys that a typed word may stand for, the likeliest first."""
     spelling = Spelling(**(vectors.tokenizer or {}))
     if spelling.bpe is not None:
@@ -64,20 +64,20 @@ def _as_phrase(text: str) -> list[str]:
     return ["_".join(words)] if len(words) > 1 else []
 
 
-def find_word(vectors: Vectors, word: str) -> int | None:
+def find_word(vectors: VectorSet, word: str) -> int | None:
     """A row of zeros is an absent word, as other tools write one for padding."""
     return next(_rows_with_vectors(vectors, spellings(vectors, word)), None)
 
 
-def _has_row(vectors: Vectors, word: str) -> bool:
+def _has_row(vectors: VectorSet, word: str) -> bool:
     return any(key in vectors.words for key in spellings(vectors, word))
 
 
-def _rows_with_vectors(vectors: Vectors, keys: Iterable[str]) -> Iterator[int]:
+def _rows_with_vectors(vectors: VectorSet, keys: Iterable[str]) -> Iterator[int]:
     return (row for row in map(vectors.words.find, keys) if row is not None and vectors.norms[row])
 
 
-def find_words(vectors: Vectors, words: Sequence[str], with_zeros: bool = False) -> Longs:
+def find_words(vectors: VectorSet, words: Sequence[str], with_zeros: bool = False) -> Longs:
     """The same for many words; -1 for each that has no vector, or `with_zeros`, no row."""
 
     def find_all(keys: Iterable[str]) -> Longs:
@@ -94,11 +94,11 @@ def find_words(vectors: Vectors, words: Sequence[str], with_zeros: bool = False)
     return ids
 
 
-def can_compose(vectors: Vectors) -> bool:
+def can_compose(vectors: VectorSet) -> bool:
     return vectors.subwords is not None or vectors.bpe is not None
 
 
-def composed(vectors: Vectors, words: Sequence[str]) -> Floats:
+def composed(vectors: VectorSet, words: Sequence[str]) -> Floats:
     """Vectors for unseen words, from n-grams or BPE pieces. Zeros where there is none."""
     rows = np.zeros((len(words), vectors.dim), np.float32)
     if vectors.bpe is not None:
@@ -116,7 +116,7 @@ def composed(vectors: Vectors, words: Sequence[str]) -> Floats:
     return rows
 
 
-def rows_of(vectors: Vectors, words: Sequence[str], ids: Longs) -> Floats:
+def rows_of(vectors: VectorSet, words: Sequence[str], ids: Longs) -> Floats:
     """The rows `ids`, and where one is negative, what the word composes to."""
     rows = np.empty((len(words), vectors.dim), np.float32)
     rows[ids >= 0] = vectors.rows(ids[ids >= 0])
@@ -135,7 +135,7 @@ def _pieces(model: bytes, words: Sequence[str]) -> list[list[str]]:
     ]
 
 
-def look_up(vectors: Vectors, word: str) -> Entry:
+def look_up(vectors: VectorSet, word: str) -> Entry:
     """A word's own vector, or failing that, the one that its parts give it."""
     if (found := find_word(vectors, word)) is not None:
         spelled = vectors.words[found]
@@ -150,7 +150,7 @@ def look_up(vectors: Vectors, word: str) -> Entry:
     return Entry(word, row)
 
 
-def listed_ids(vectors: Vectors, path: PathLike) -> Longs:
+def listed_ids(vectors: VectorSet, path: PathLike) -> Longs:
     """The sorted rows of the words in a list, zeros included. A note counts those with none."""
     words = read_word_list(path, lambda word: _has_row(vectors, word))
     found = find_words(vectors, words, with_zeros=True)
@@ -169,7 +169,7 @@ def listed_ids(vectors: Vectors, path: PathLike) -> Longs:
     return np.unique(found[found >= 0])
 
 
-def _close_spellings(word: str, vectors: Vectors) -> list[str]:
+def _close_spellings(word: str, vectors: VectorSet) -> list[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 

@@ -8,13 +8,15 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import forget_pages
 from wordvec_cli.core.maps import Map, Side, Transform
 from wordvec_cli.core.tiles import row_tiles, tile_workers
-from wordvec_cli.core.vectors import Subwords, Vectors, row_norms
+from wordvec_cli.core.vectors import Subwords, VectorSet, row_norms
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
 from wordvec_cli.streams.spool import Spool
 
 
-def apply_map(mapping: Map, vectors: Vectors, side: Side, threads: int | None = None) -> Vectors:
+def apply_map(
+    mapping: Map, vectors: VectorSet, side: Side, threads: int | None = None
+) -> VectorSet:
     """The result lies in a temporary file if it is large. Context vectors do not carry over."""
     transform = mapping.transform_for(vectors, side)
     step = Step(command="apply", options={"side": side}, input_sha256=vectors.fingerprint())
@@ -24,7 +26,7 @@ def apply_map(mapping: Map, vectors: Vectors, side: Side, threads: int | None = 
     return replace(mapped, space=mapping.space, provenance=steps)
 
 
-def transformed(transform: Transform, vectors: Vectors, workers: Workers) -> Vectors:
+def transformed(transform: Transform, vectors: VectorSet, workers: Workers) -> VectorSet:
     spool, norms = Spool(np.float32), np.empty(len(vectors.words), np.float32)
     dim = transform.layers[-1].matrix.shape[1]
 
@@ -42,7 +44,7 @@ def transformed(transform: Transform, vectors: Vectors, workers: Workers) -> Vec
         pass
     if not np.isfinite(norms).all():
         raise vectors.not_finite()
-    return Vectors(
+    return VectorSet(
         vectors.words,
         spool.mapped().reshape(-1, dim),
         stored_norms=norms,

@@ -14,7 +14,7 @@ from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.search import Cosine, Queries, TileScores
 from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.core.tiles import row_tiles
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 
 _WORDS_IN_TYPICAL = 4096
 # A blend adds to each word a share of a prediction of it, which makes its products too large.
@@ -37,7 +37,7 @@ class _LogChances:
 
 
 class Prediction:
-    def __init__(self, vectors: Vectors) -> None:
+    def __init__(self, vectors: VectorSet) -> None:
         self._vectors, self._contexts = vectors, vectors.contexts()
         trainings = [step["options"] for step in vectors.provenance if step["command"] == "train"]
         self._options = trainings[-1] if trainings else {}

@@ -9,14 +9,14 @@ from wordvec_cli.core.arrays import Doubles, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.search import shared_share
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.queries.neighborhoods import closest_directions
 
 
 def agreement(
-    runs: Sequence[Vectors], k: int, top: int, listed: Longs | None, threads: int | None = None
+    runs: Sequence[VectorSet], k: int, top: int, listed: Longs | None, threads: int | None = None
 ) -> tuple[Vocabulary, Doubles]:
     """For each word, the share of its k neighbours that two runs have in common, over all pairs.
 

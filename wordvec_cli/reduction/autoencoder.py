@@ -9,12 +9,12 @@ from wordvec_cli.core.adam import Adam
 from wordvec_cli.core.arrays import Floats, check_memory
 from wordvec_cli.core.maps import Layer, Transform
 from wordvec_cli.core.tiles import row_tiles, tiles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.reduction.network import Network
 from wordvec_cli.reduction.pca import Components, principal_components
-from wordvec_cli.reduction.settings import Reduction
+from wordvec_cli.reduction.settings import ReduceSettings
 
 DEFAULT_STEPS = 2000
 _STRENGTHS = {"plain": 0.0, "sparse": 0.1, "denoising": 0.3, "variational": 0.1}
@@ -27,24 +27,26 @@ _LINEAR_REACH = 0.3
 _FIRST_LOG_VARIANCE = -4
 
 
-def autoencoder(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Transform, float]:
+def autoencoder(
+    vectors: VectorSet, settings: ReduceSettings, workers: Workers
+) -> tuple[Transform, float]:
     """The encoder, and the share of the variance that the decoder gets back."""
-    assert job.dim is not None
-    hidden = job.hidden or max(_FEWEST_HIDDEN, 2 * job.dim, vectors.dim)
-    if job.dim > min(vectors.dim, hidden):
+    assert settings.dim is not None
+    hidden = settings.hidden or max(_FEWEST_HIDDEN, 2 * settings.dim, vectors.dim)
+    if settings.dim > min(vectors.dim, hidden):
         raise UsageError(f"--dim cannot exceed the input's {vectors.dim} dimensions, or --hidden")
     check_memory(200 * hidden * vectors.dim, "this autoencoder", "lower --hidden")
-    components = principal_components(vectors, job.dim, workers)
-    random = np.random.default_rng(job.seed)
+    components = principal_components(vectors, settings.dim, workers)
+    random = np.random.default_rng(settings.seed)
     mean, scale = components.mean.astype(np.float32), math.sqrt(components.variances.mean())
-    network = _start(components, job, hidden, random)
+    network = _start(components, settings, hidden, random)
     known = np.flatnonzero(vectors.norms)
 
     def gradients(batch: tuple[Floats, Floats]) -> list[Floats]:
         with np.errstate(all="ignore"):
             return network.gradients(*batch)[1]
 
-    optimizer, steps = Adam(network.parameters), job.steps or DEFAULT_STEPS
+    optimizer, steps = Adam(network.parameters), settings.steps or DEFAULT_STEPS
     rate = _RATE / math.sqrt(hidden * vectors.dim) ** 0.8
     with progress.task("training", steps, "steps") as task, np.errstate(all="ignore"):
         for step in range(steps):
@@ -66,16 +68,19 @@ def autoencoder(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Tra
 
     lost = sum(workers.map(squared_error, row_tiles(len(known), hidden)))
     inner, inner_bias, outer, outer_bias = network.parameters[:4]
-    layers = [Layer(inner / scale, inner_bias), Layer(outer[:, : job.dim], outer_bias[: job.dim])]
+    layers = [
+        Layer(inner / scale, inner_bias),
+        Layer(outer[:, : settings.dim], outer_bias[: settings.dim]),
+    ]
     return Transform(layers, mean, space=vectors.space), 1 - lost / (len(known) - 1) / vectors.dim
 
 
 def _start(
-    components: Components, job: Reduction, hidden: int, random: np.random.Generator
+    components: Components, settings: ReduceSettings, hidden: int, random: np.random.Generator
 ) -> Network:
     """The first hidden units carry the principal components. The others have no say as yet."""
-    assert job.dim is not None
-    dim, variant, size = job.dim, job.variant or "plain", len(components.mean)
+    assert settings.dim is not None
+    dim, variant, size = settings.dim, settings.variant or "plain", len(components.mean)
     axes = components.directions[:, :dim]
     deviations = np.sqrt(np.maximum(components.variances[:dim] / components.variances.mean(), 1))
     gains = np.diag(_LINEAR_REACH / deviations)
@@ -90,5 +95,5 @@ def _start(
         inner[:, :dim], bias[:dim], outer[:dim, : out_of.shape[1]] = into, 0, out_of
         parameters += [inner, bias, outer, np.zeros(outputs)]
     parameters[3][dim:] = _FIRST_LOG_VARIANCE
-    strength = _STRENGTHS[variant] if job.strength is None else job.strength
+    strength = _STRENGTHS[variant] if settings.strength is None else settings.strength
     return Network([array.astype(np.float32) for array in parameters], variant, strength)

@@ -11,7 +11,7 @@ from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.extras import need_extra
 from wordvec_cli.parallel import Workers
-from wordvec_cli.reduction.settings import Reduction
+from wordvec_cli.reduction.settings import ReduceSettings
 
 _MOST_FOR_LLE, _MOST_FOR_TSNE, _MOST_FOR_SOLID_TSNE = 10_000, 100_000, 20_000
 _FEWEST_ROWS = 5
@@ -23,19 +23,19 @@ _TREE_ANGLE = 0.8
 MOST_SPATIAL_DIMENSIONS = 3
 
 
-def check_size(rows: int, job: Reduction) -> None:
+def check_size(rows: int, settings: ReduceSettings) -> None:
     most = _MOST_FOR_LLE
-    if job.method == "tsne":
-        if (job.dim or 2) > MOST_SPATIAL_DIMENSIONS:
+    if settings.method == "tsne":
+        if (settings.dim or 2) > MOST_SPATIAL_DIMENSIONS:
             raise UsageError("t-SNE gives at most 3 dimensions; for more, use --method pca")
-        most = _MOST_FOR_SOLID_TSNE if job.dim == MOST_SPATIAL_DIMENSIONS else _MOST_FOR_TSNE
+        most = _MOST_FOR_SOLID_TSNE if settings.dim == MOST_SPATIAL_DIMENSIONS else _MOST_FOR_TSNE
     if rows > most:
         raise WvError(
-            f"{job.method} takes up to {most:,} words, not {rows:,}; choose some with --top"
+            f"{settings.method} takes up to {most:,} words, not {rows:,}; choose some with --top"
         )
     if rows < _FEWEST_ROWS:
-        raise WvError(f"{job.method} needs {_FEWEST_ROWS} words or more; use --method pca")
-    need_extra("plot", f"--method {job.method}")
+        raise WvError(f"{settings.method} needs {_FEWEST_ROWS} words or more; use --method pca")
+    need_extra("plot", f"--method {settings.method}")
 
 
 def _varied_points(rows: Floats) -> Floats:
@@ -50,14 +50,14 @@ def as_points(rows: Floats) -> Floats:
     return rows if rows.shape[1] <= MOST_SPATIAL_DIMENSIONS else unit(rows)
 
 
-def lle(rows: Floats, job: Reduction) -> tuple[Floats, float]:
+def lle(rows: Floats, settings: ReduceSettings) -> tuple[Floats, float]:
     """The places, and the error of rebuilding each from its neighbours."""
     from sklearn.manifold import locally_linear_embedding
 
-    dim = job.dim or 2
+    dim = settings.dim or 2
     if dim > min(rows.shape[1], len(rows) - 2):
         raise UsageError("--dim is too large for these words")
-    neighbors = min(job.neighbors or max(_DEFAULT_NEIGHBORS, 2 * dim), len(rows) - 1)
+    neighbors = min(settings.neighbors or max(_DEFAULT_NEIGHBORS, 2 * dim), len(rows) - 1)
     # The import brought another BLAS. The sparse solver fails where the neighbours fall apart.
     with threadpool_limits(1):
         places, error = locally_linear_embedding(
@@ -69,15 +69,15 @@ def lle(rows: Floats, job: Reduction) -> tuple[Floats, float]:
     return (places * np.sqrt(len(rows))).astype(np.float32), float(error)
 
 
-def tsne(rows: Floats, job: Reduction, workers: Workers) -> tuple[Floats, float]:
+def tsne(rows: Floats, settings: ReduceSettings, workers: Workers) -> tuple[Floats, float]:
     """The places, and the Kullback-Leibler divergence that remains."""
     from openTSNE import TSNEEmbedding, affinity, initialization, nearest_neighbors
 
     from wordvec_cli.queries.neighborhoods import closest_points
 
     logging.getLogger("openTSNE").setLevel(logging.ERROR)
-    points, dim = _varied_points(rows), job.dim or 2
-    perplexity = min(job.perplexity or _DEFAULT_PERPLEXITY, (len(rows) - 1) / 3)
+    points, dim = _varied_points(rows), settings.dim or 2
+    perplexity = min(settings.perplexity or _DEFAULT_PERPLEXITY, (len(rows) - 1) / 3)
     ids, distances = closest_points(points, int(3 * perplexity), workers)
     index = nearest_neighbors.PrecomputedNeighbors(ids, distances.astype(float))
     with (
@@ -86,7 +86,7 @@ def tsne(rows: Floats, job: Reduction, workers: Workers) -> tuple[Floats, float]
     ):
         affinities = affinity.PerplexityBasedNN(knn_index=index, perplexity=perplexity)
         wide = np.pad(points.astype(float), ((0, 0), (0, max(0, dim - points.shape[1]))))
-        start = initialization.pca(wide, dim, random_state=job.seed % 2**32)
+        start = initialization.pca(wide, dim, random_state=settings.seed % 2**32)
         places = TSNEEmbedding(
             start,
             affinities,

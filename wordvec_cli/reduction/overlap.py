@@ -5,7 +5,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.search import shared_share
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.parallel import Workers
 from wordvec_cli.reduction.manifolds import as_points
 
@@ -14,7 +14,9 @@ _MOST_WORDS, _MOST_ASKED = 10_000, 500
 _ASKED_AT_ONCE = 25
 
 
-def neighbor_overlap(before: Vectors, after: Vectors, is_layout: bool, workers: Workers) -> float:
+def neighbor_overlap(
+    before: VectorSet, after: VectorSet, is_layout: bool, workers: Workers
+) -> float:
     """Among the first words, for an even sample of them. In a layout, nearness is distance."""
     ids = np.flatnonzero(before.norms[:_MOST_WORDS])
     if len(ids) < 2:

@@ -8,10 +8,10 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, check_memory, forget_pages
 from wordvec_cli.core.maps import Layer, Transform
 from wordvec_cli.core.tiles import row_tiles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
-from wordvec_cli.reduction.settings import Reduction
+from wordvec_cli.reduction.settings import ReduceSettings
 
 # A direction this much weaker than the strongest is float32's rounding.
 _NOISE_FLOOR = 1e-7
@@ -27,7 +27,7 @@ class Components(NamedTuple):
     """A column for each variance that is not zero, and at least as many as were wanted."""
 
 
-def principal_components(vectors: Vectors, wanted: int, workers: Workers) -> Components:
+def principal_components(vectors: VectorSet, wanted: int, workers: Workers) -> Components:
     """Rows of zeros stand for no vector, and do not count."""
     if (total := np.count_nonzero(vectors.norms)) < 2:
         raise WvError(f"{vectors.name}: reducing takes two vectors or more")
@@ -43,7 +43,7 @@ def principal_components(vectors: Vectors, wanted: int, workers: Workers) -> Com
     return Components(mean, variances, directions)
 
 
-def _of_few_rows(vectors: Vectors, wanted: int) -> tuple[Doubles, Doubles, Doubles]:
+def _of_few_rows(vectors: VectorSet, wanted: int) -> tuple[Doubles, Doubles, Doubles]:
     """Fewer rows than dimensions span a smaller space, in which the problem is solved."""
     ids = np.flatnonzero(vectors.norms)
     count, is_complete = len(ids), wanted > len(ids)
@@ -60,7 +60,7 @@ def _of_few_rows(vectors: Vectors, wanted: int) -> tuple[Doubles, Doubles, Doubl
     return mean, squares[::-1], basis
 
 
-def _of_many_rows(vectors: Vectors, workers: Workers) -> tuple[Doubles, Doubles, Doubles]:
+def _of_many_rows(vectors: VectorSet, workers: Workers) -> tuple[Doubles, Doubles, Doubles]:
     dim, norms = vectors.dim, vectors.norms
     spans = row_tiles(len(norms), dim, fewest_rows=_ROWS_PER_DIMENSION * dim)
     busy = min(workers.count, len(spans))
@@ -98,18 +98,18 @@ def _of_many_rows(vectors: Vectors, workers: Workers) -> tuple[Doubles, Doubles,
     return mean, squares[::-1], directions[:, ::-1]
 
 
-def pca(vectors: Vectors, job: Reduction, workers: Workers) -> tuple[Transform, float]:
+def pca(vectors: VectorSet, settings: ReduceSettings, workers: Workers) -> tuple[Transform, float]:
     """The transform, and the share of the variance that it keeps."""
-    first = job.remove_top or 0
-    if first + (job.dim or 1) > vectors.dim:
+    first = settings.remove_top or 0
+    if first + (settings.dim or 1) > vectors.dim:
         raise UsageError(f"{vectors.name} has only {vectors.dim} dimensions to keep or remove")
-    end = first + job.dim if job.dim else first + 1 if job.variance else vectors.dim
+    end = first + settings.dim if settings.dim else first + 1 if settings.variance else vectors.dim
     mean, variances, directions = principal_components(vectors, end, workers)
-    if job.variance:
+    if settings.variance:
         sums = np.cumsum(variances[first:])
-        end = first + 1 + int(np.searchsorted(sums, job.variance * sums[-1]))
+        end = first + 1 + int(np.searchsorted(sums, settings.variance * sums[-1]))
     matrix, kept = directions[:, first:end], variances[first:end]
-    if job.whiten:
+    if settings.whiten:
         matrix = matrix / np.sqrt(np.where(kept > _NOISE_FLOOR * variances[0], kept, np.inf))
     layer = Layer(np.ascontiguousarray(matrix, np.float32))
     transform = Transform([layer], mean.astype(np.float32), space=vectors.space)

@@ -29,7 +29,7 @@ _RANGES = {
 
 
 @dataclass(frozen=True)
-class Reduction:
+class ReduceSettings:
     """None takes a default."""
 
     method: Method = "pca"

@@ -7,7 +7,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Floats
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.kernels.senses import Clusters, Rule, cluster_contexts, new_clusters
-from wordvec_cli.senses.settings import Induction
+from wordvec_cli.senses.settings import SenseSettings
 
 _FEWEST_CANDIDATES = 16
 _FEWEST_OCCURRENCES = 10
@@ -23,14 +23,14 @@ class WordSenses(NamedTuple):
     """At [o, l], the part of sense l that came from occurrences whose first sense was o."""
 
 
-def find_senses(contexts: Floats, job: Induction, seed: int) -> WordSenses:
-    """`job` has its defaults filled in."""
-    numbers = job.eps_under, job.eps_upper, job.gamma, job.eps_derived
-    rule = Rule(job.method == "fcse2", *(float(number or 0) for number in numbers))
-    most = job.max_senses if job.plain else max(_FEWEST_CANDIDATES, job.max_senses)
+def find_senses(contexts: Floats, settings: SenseSettings, seed: int) -> WordSenses:
+    """`settings` has its defaults filled in."""
+    numbers = settings.eps_under, settings.eps_upper, settings.gamma, settings.eps_derived
+    rule = Rule(settings.method == "fcse2", *(float(number or 0) for number in numbers))
+    most = settings.max_senses if settings.plain else max(_FEWEST_CANDIDATES, settings.max_senses)
     clusters = new_clusters(most, contexts.shape[1])
     size = cluster_contexts(contexts, rule, seed, clusters, 0, True)
-    least = max(job.min_share * len(contexts), _FEWEST_OCCURRENCES)
+    least = max(settings.min_share * len(contexts), _FEWEST_OCCURRENCES)
 
     # Shared occurrences draw centroids together, which would end in one sense for all.
     hard = rule._replace(eps_upper=0.0, eps_derived=0.0)
@@ -41,11 +41,11 @@ def find_senses(contexts: Floats, job: Induction, seed: int) -> WordSenses:
         cluster_contexts(contexts, by, seed, fresh, len(sums), False)
         return fresh
 
-    if job.merge is not None:
+    if settings.merge is not None:
         # The first occurrences met poor centroids, so all are assigned again.
         for _ in range(_SETTLING_PASSES):
             clusters = reassigned(clusters.sums[:size])
-        while len(sums := _merged(clusters, job.merge, job.max_senses, least)) < size:
+        while len(sums := _merged(clusters, settings.merge, settings.max_senses, least)) < size:
             size = len(sums)
             clusters = reassigned(reassigned(sums).sums)
         clusters = reassigned(clusters.sums[:size], rule)

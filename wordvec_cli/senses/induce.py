@@ -8,24 +8,24 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids, Longs
-from wordvec_cli.core.senses import EXAMPLES, Reading, Senses
+from wordvec_cli.core.senses import EXAMPLES, ContextEncoder, Senses
 from wordvec_cli.core.tiles import tile_workers, tiles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
-from wordvec_cli.kernels.senses import Cues
+from wordvec_cli.kernels.senses import ContextRows
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
 from wordvec_cli.queries.embedding import spelled_for
-from wordvec_cli.senses.choosing import Chooser
 from wordvec_cli.senses.clustering import WordSenses, find_senses
-from wordvec_cli.senses.contexts import contexts_at, cues_of, new_reading
+from wordvec_cli.senses.contexts import context_rows_of, contexts_at, new_encoder
 from wordvec_cli.senses.sense_vectors import train_senses
-from wordvec_cli.senses.settings import Induction
+from wordvec_cli.senses.settings import SenseSettings
+from wordvec_cli.senses.tagger import SenseTagger
 from wordvec_cli.text.corpus import Corpus, encode_text
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 _OCCURRENCES_PER_WORD = 2000
 _TOKENS_AT_ONCE = 1 << 22
@@ -34,36 +34,45 @@ _LEAST_DERIVED_SHARE = 0.01
 
 
 def induce(
-    vectors: Vectors, source: TextSource, job: Induction, threads: int | None = None
-) -> Vectors:
+    vectors: VectorSet, source: TextSource, settings: SenseSettings, threads: int | None = None
+) -> VectorSet:
     """The words keep their vectors and their space. The senses follow them."""
     if vectors.senses is not None:
         raise WvError(f"{vectors.name} has senses already; start from the vectors without them")
-    job, source = job.with_defaults(), spelled_for(vectors, source)
+    settings, source = settings.with_defaults(), spelled_for(vectors, source)
     known = vectors.words.take(np.flatnonzero(vectors.norms))
-    corpus = encode_text(source, Selection(among=known, among_name=vectors.name), threads)
+    corpus = encode_text(source, VocabularyFilter(among=known, among_name=vectors.name), threads)
     words = vectors.words.find_all(corpus.words.encoded())
-    split = min(job.max_words, int(np.count_nonzero(corpus.words.counts >= job.min_count)))
+    split = min(
+        settings.max_words, int(np.count_nonzero(corpus.words.counts >= settings.min_count))
+    )
     if not split:
         raise WvError(
-            f"{source.name}: no word of {vectors.name} occurs {job.min_count} times; "
+            f"{source.name}: no word of {vectors.name} occurs {settings.min_count} times; "
             "check the language, or lower --min-count"
         )
-    step = Step(command="senses induce", options=job.recorded(), input_sha256=corpus.sha256)
+    step = Step(command="senses induce", options=settings.recorded(), input_sha256=corpus.sha256)
     with tile_workers(threads) as workers:
-        reading = new_reading(
-            vectors.rows(words), corpus.words.counts, job.window, not job.plain, workers
+        encoder = new_encoder(
+            vectors.rows(words), corpus.words.counts, settings.window, not settings.plain, workers
         )
-        cues = cues_of(vectors, words, reading, workers)
-        found = dict(_cluster(corpus, split, cues, job, workers))
+        context_rows = context_rows_of(vectors, words, encoder, workers)
+        found = dict(_cluster(corpus, split, context_rows, settings, workers))
         if not found:
             raise WvError(
                 f"{source.name}: no word has two senses; give more text, or raise --merge"
             )
-        senses = _table({int(words[word]): one for word, one in found.items()}, reading)
+        senses = _table({int(words[word]): one for word, one in found.items()}, encoder)
         progress.note(f"{len(found):,} of {split:,} frequent words have {len(senses):,} senses")
         rows = train_senses(
-            vectors, corpus, words, senses, Chooser(senses, words, cues), job, step, workers
+            vectors,
+            corpus,
+            words,
+            senses,
+            SenseTagger(senses, words, context_rows),
+            settings,
+            step,
+            workers,
         )
     keys = vectors.words.encoded()
     return replace(
@@ -95,18 +104,20 @@ def _occurrences(corpus: Corpus, split: int, random: np.random.Generator) -> lis
 
 
 def _cluster(
-    corpus: Corpus, split: int, cues: Cues, job: Induction, workers: Workers
+    corpus: Corpus, split: int, context_rows: ContextRows, settings: SenseSettings, workers: Workers
 ) -> Iterator[tuple[int, tuple[WordSenses, list[bytes]]]]:
     """The words that have several senses, with those and their examples."""
     ids, keys = corpus.ids.mapped(), corpus.words.encoded()
-    occurrences = _occurrences(corpus, split, np.random.default_rng(job.seed))
+    occurrences = _occurrences(corpus, split, np.random.default_rng(settings.seed))
 
     def work(word: int) -> tuple[WordSenses, list[bytes]] | None:
-        contexts = contexts_at(ids, occurrences[word], cues)
+        contexts = contexts_at(ids, occurrences[word], context_rows)
         is_usable = contexts.any(axis=1)
         contexts, places = contexts[is_usable], occurrences[word][is_usable]
         senses = (
-            find_senses(contexts, job, (job.seed * split + word) % 2**63) if len(places) else None
+            find_senses(contexts, settings, (settings.seed * split + word) % 2**63)
+            if len(places)
+            else None
         )
         if senses is None or len(senses.shares) < 2:
             return None
@@ -136,7 +147,7 @@ def _examples(ids: Ids, places: Longs, keys: list[bytes]) -> list[bytes]:
     return [*dict.fromkeys(map(passage, places.tolist())), *[b""] * EXAMPLES][:EXAMPLES]
 
 
-def _table(found: dict[int, tuple[WordSenses, list[bytes]]], reading: Reading) -> Senses:
+def _table(found: dict[int, tuple[WordSenses, list[bytes]]], encoder: ContextEncoder) -> Senses:
     owners, parents, derived_shares, examples = [], [], [], []  # type: ignore[var-annotated]
     ordered = [found[word][0] for word in sorted(found)]
     for word, senses in zip(sorted(found), ordered, strict=True):
@@ -148,12 +159,12 @@ def _table(found: dict[int, tuple[WordSenses, list[bytes]]], reading: Reading) -
         examples += found[word][1]
     return Senses(
         np.array(owners, np.int32),
-        np.vstack([senses.centroids[:, : len(reading.mean)] for senses in ordered]),
+        np.vstack([senses.centroids[:, : len(encoder.mean)] for senses in ordered]),
         np.concatenate([senses.shares for senses in ordered], dtype=np.float32),
         np.concatenate(parents).astype(np.int32),
         np.concatenate(derived_shares, dtype=np.float32),
         Vocabulary.of(examples, np.zeros(len(examples), np.int64)),
-        reading,
+        encoder,
     )
 
 

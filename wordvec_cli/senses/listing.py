@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordvec_cli.core.senses import EXAMPLES
-from wordvec_cli.core.vectors import Vectors, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.queries.answers import words_near
 from wordvec_cli.queries.lookup import UnknownWordError, find_word
@@ -20,7 +20,7 @@ class Sense(NamedTuple):
     derived_share: float
 
 
-def list_senses(vectors: Vectors, word: str, k: int, threads: int | None = None) -> list[Sense]:
+def list_senses(vectors: VectorSet, word: str, k: int, threads: int | None = None) -> list[Sense]:
     """A word that was not split is its own only sense."""
     senses, found = vectors.sense_table(), find_word(vectors, word)
     if found is None:

@@ -9,22 +9,22 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.senses import Senses
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
-from wordvec_cli.senses.choosing import Chooser
-from wordvec_cli.senses.settings import Induction
+from wordvec_cli.senses.settings import SenseSettings
+from wordvec_cli.senses.tagger import SenseTagger
 from wordvec_cli.streams.spool import Spool
 from wordvec_cli.text.corpus import Corpus
 from wordvec_cli.training import defaults
-from wordvec_cli.training.epochs import Watcher, check_finite, run_epochs
+from wordvec_cli.training.epochs import TrainingHooks, check_finite, run_epochs
 from wordvec_cli.training.model import PredictiveModel
 from wordvec_cli.training.pair_sources import SHARD_PAIRS, WindowPairs
 from wordvec_cli.training.settings import Settings
 from wordvec_cli.training.skipgram import SkipGram
-from wordvec_cli.training.warm_start import Holding, start_from
+from wordvec_cli.training.warm_start import FrozenRows, start_from
 
 _TOKENS_AT_ONCE = 1 << 18
 # A sense is trained on contexts that were chosen for being alike, which exaggerates it.
@@ -53,12 +53,12 @@ class _SensePairs(WindowPairs):
 
 
 def train_senses(
-    vectors: Vectors,
+    vectors: VectorSet,
     corpus: Corpus,
     words: Longs,
     senses: Senses,
-    chooser: Chooser,
-    job: Induction,
+    tagger: SenseTagger,
+    settings: SenseSettings,
     step: Step,
     workers: Workers,
 ) -> Floats:
@@ -67,26 +67,29 @@ def train_senses(
     places = np.empty(len(vectors.words), np.int32)
     places[words] = np.arange(size)
     word_of = np.append(np.arange(size, dtype=np.int32), places[senses.owners])
-    marked = _marked(corpus, chooser, len(word_of), job.seed, workers)
+    marked = _marked(corpus, tagger, len(word_of), settings.seed, workers)
     wanted = Settings(
         "skipgram",
         dim=vectors.dim,
-        epochs=job.epochs,
-        seed=job.seed,
+        epochs=settings.epochs,
+        seed=settings.seed,
     )
-    settings = defaults.for_corpus(wanted, corpus.words.counts)
-    model = PredictiveModel(marked, settings)
-    scale, has_contexts = start_from(vectors, words[word_of], corpus.words, model, settings)
+    training = defaults.for_corpus(wanted, corpus.words.counts)
+    model = PredictiveModel(marked, training)
+    scale, has_contexts = start_from(vectors, words[word_of], corpus.words, model, training)
 
-    assert settings.window is not None
-    windowing = Windowing(marked, settings.window, settings.sample or 0, True, SHARD_PAIRS)
-    schedule = Holding(
-        SkipGram(model, _SensePairs(windowing, word_of)), model.inputs, np.arange(size), job.epochs
+    assert training.window is not None
+    windowing = Windowing(marked, training.window, training.sample or 0, True, SHARD_PAIRS)
+    schedule = FrozenRows(
+        SkipGram(model, _SensePairs(windowing, word_of)),
+        model.inputs,
+        np.arange(size),
+        settings.epochs,
     )
-    held = 0 if has_contexts else job.epochs // 3
-    schedule = Holding(schedule, model.inputs, np.arange(size, len(word_of)), held)
-    run_epochs(schedule, settings, step, _WORST_LOSS, workers, Watcher())
-    check_finite(settings, model.inputs)
+    held = 0 if has_contexts else settings.epochs // 3
+    schedule = FrozenRows(schedule, model.inputs, np.arange(size, len(word_of)), held)
+    run_epochs(schedule, training, step, _WORST_LOSS, workers, TrainingHooks())
+    check_finite(training, model.inputs)
 
     # A word's vector is about the mean of its senses', weighted by their shares. Making it exactly
     # so takes out what this training would have changed in the word itself.
@@ -95,21 +98,21 @@ def train_senses(
     means = np.add.reduceat(rows * senses.shares[:, None], starts)
     offsets = rows - np.repeat(means, np.diff(starts, append=len(rows)), axis=0)
     return vectors.rows(senses.owners.astype(np.int64)) + offsets * np.float32(
-        1 if job.plain else _TRUSTED_SHARE
+        1 if settings.plain else _TRUSTED_SHARE
     )
 
 
-def _marked(corpus: Corpus, chooser: Chooser, size: int, seed: int, workers: Workers) -> Corpus:
+def _marked(corpus: Corpus, tagger: SenseTagger, size: int, seed: int, workers: Workers) -> Corpus:
     """Each occurrence draws one sense by its weights, so a sense trains by its share."""
     ids, spool, counts = corpus.ids.mapped(), Spool(np.int32), np.zeros(size + 1, np.int64)
 
     def mark(span: slice) -> Ids:
-        places, piece = chooser.ambiguous(ids, span), ids[span].copy()
+        places, piece = tagger.ambiguous(ids, span), ids[span].copy()
         draws = np.random.default_rng([seed, span.start]).random((len(places), 1), np.float32)
-        sums = (chooser.chances(ids, places) ** _SHARPNESS).cumsum(axis=1)
+        sums = (tagger.chances(ids, places) ** _SHARPNESS).cumsum(axis=1)
         drawn = np.count_nonzero(sums < draws * sums[:, -1:], axis=1)
         tokens = ids[places]
-        senses = chooser.firsts[tokens] + np.minimum(drawn, chooser.counts[tokens] - 1)
+        senses = tagger.firsts[tokens] + np.minimum(drawn, tagger.counts[tokens] - 1)
         piece[places - span.start] = len(corpus.words) + senses
         return piece
 

@@ -36,7 +36,7 @@ _RANGES = {
 
 
 @dataclass(frozen=True)
-class Induction:
+class SenseSettings:
     """None takes a default."""
 
     method: Method = "fcse1"

@@ -10,14 +10,14 @@ import orjson
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.tiles import tile_workers, tiles
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.embedding import encode_for
 from wordvec_cli.queries.lookup import find_words
-from wordvec_cli.senses.choosing import Chooser
-from wordvec_cli.senses.contexts import cues_of
+from wordvec_cli.senses.contexts import context_rows_of
+from wordvec_cli.senses.tagger import SenseTagger
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.word_table import spell_pieces
 
@@ -25,38 +25,38 @@ _TOKENS_AT_ONCE = 1 << 18
 _ESCAPES = re.compile(rb"(#0)+$")
 
 
-def word_rows(vectors: Vectors, tokens: Vocabulary) -> Longs:
+def word_rows(vectors: VectorSet, tokens: Vocabulary) -> Longs:
     """A token that is spelled like a sense is no sense, and no word."""
     ids = find_words(replace(vectors, tokenizer=None), list(tokens))
     return np.where(ids < vectors.word_count, ids, -1)
 
 
-def chooser_for(vectors: Vectors, words: Longs, workers: Workers) -> Chooser:
+def tagger_for(vectors: VectorSet, words: Longs, workers: Workers) -> SenseTagger:
     senses = vectors.sense_table()
-    return Chooser(senses, words, cues_of(vectors, words, senses.reading, workers))
+    return SenseTagger(senses, words, context_rows_of(vectors, words, senses.encoder, workers))
 
 
 def tag(
-    vectors: Vectors, source: TextSource, as_json: bool, threads: int | None
+    vectors: VectorSet, source: TextSource, as_json: bool, threads: int | None
 ) -> Iterator[bytes]:
     """Line for line: text with the likeliest senses, or JSON with the weights of all."""
     names = vectors.words.encoded(first=len(vectors.words) - len(vectors.sense_table()))
     corpus = encode_for(vectors, source, threads)
     ids, tokens = corpus.ids.mapped(), corpus.words.encoded()
     with tile_workers(threads) as workers:
-        chooser = chooser_for(vectors, word_rows(vectors, corpus.words), workers)
+        tagger = tagger_for(vectors, word_rows(vectors, corpus.words), workers)
 
         def choose(span: slice) -> tuple[Ids, Longs, Floats]:
-            places, piece = chooser.ambiguous(ids, span), ids[span].copy()
-            chances = chooser.chances(ids, places)
-            senses = chooser.firsts[ids[places]] + chances.argmax(axis=1)
+            places, piece = tagger.ambiguous(ids, span), ids[span].copy()
+            chances = tagger.chances(ids, places)
+            senses = tagger.firsts[ids[places]] + chances.argmax(axis=1)
             piece[places - span.start] = len(tokens) + senses
             return piece, places, chances
 
         spans = tiles(len(ids), _TOKENS_AT_ONCE)
         chosen = progress.counted(workers.map(choose, spans), "tagging", spans, "tokens")
         if as_json:
-            yield from _json_lines(ids, spans, chosen, chooser, tokens, names)
+            yield from _json_lines(ids, spans, chosen, tagger, tokens, names)
         else:
             taken = set(names)
             # `#0` marks a real token that would pass for a sense.
@@ -68,7 +68,7 @@ def _json_lines(
     ids: Ids,
     spans: list[slice],
     chosen: Iterator[tuple[Ids, Longs, Floats]],
-    chooser: Chooser,
+    tagger: SenseTagger,
     tokens: list[bytes],
     names: list[bytes],
 ) -> Iterator[bytes]:
@@ -81,7 +81,7 @@ def _json_lines(
                 yield orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
                 line = []
             elif place in weights:
-                own = senses[chooser.firsts[token] : chooser.firsts[token] + chooser.counts[token]]
+                own = senses[tagger.firsts[token] : tagger.firsts[token] + tagger.counts[token]]
                 line.append(
                     {"word": words[token], "senses": dict(zip(own, weights[place], strict=False))}
                 )

@@ -12,9 +12,9 @@ from wordvec_cli.kernels.words import DROPPED, LINE_END, renumber
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.spool import Spool
 from wordvec_cli.streams.text import Block
-from wordvec_cli.text.census import Census, hinted_blocks
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
+from wordvec_cli.text.word_counter import WordCounter, hinted_blocks
 from wordvec_cli.text.word_table import WordTable
 
 
@@ -38,12 +38,12 @@ class Corpus:
     """For pairs, their counts, if the input gives any."""
 
 
-class Draft:
+class ProvisionalCorpus:
     """A text in the ids of the threads' tables, which `rewrite` replaces by final ones."""
 
     def __init__(
         self,
-        census: Census,
+        counter: WordCounter,
         blocks: Iterable[Block],
         prepare: Callable[[Block, Ids], Ids] = lambda _, ids: ids,
     ) -> None:
@@ -51,14 +51,14 @@ class Draft:
         self.spans: list[tuple[WordTable, slice]] = []
         self.labels: list[str] = []
         digest = hashlib.sha256()
-        for block, table, ids in census.number(blocks):
+        for block, table, ids in counter.number(blocks):
             digest.update(block.data)
             self.labels += block.labels
             start = len(self._spool)
             self._spool.append(prepare(block, ids))
             self.spans.append((table, slice(start, len(self._spool))))
         self.sha256 = digest.hexdigest()
-        self.seen, self.merged_ids = census.merge()
+        self.seen, self.merged_ids = counter.merge()
 
     def read(self, span: slice) -> Ids:
         return self._spool[span]
@@ -85,28 +85,33 @@ def places_of(kept: Longs, size: int) -> Ids:
 
 def encode_text(
     source: TextSource,
-    selection: Selection,
+    word_filter: VocabularyFilter,
     threads: int | None,
     takes_pairs: bool = False,
     keeps_empty_lines: bool = False,
 ) -> Corpus:
-    draft = Draft(Census(source, threads), hinted_blocks(source, takes_pairs))
-    kept, words = selection.choose(draft.seen, source.name)
-    new_ids = places_of(kept, len(draft.seen))
+    provisional = ProvisionalCorpus(
+        WordCounter(source, threads), hinted_blocks(source, takes_pairs)
+    )
+    kept, words = word_filter.choose(provisional.seen, source.name)
+    new_ids = places_of(kept, len(provisional.seen))
     lookups = {
-        table: np.insert(new_ids[merged], 0, LINE_END) for table, merged in draft.merged_ids.items()
+        table: np.insert(new_ids[merged], 0, LINE_END)
+        for table, merged in provisional.merged_ids.items()
     }
 
     def renumbered(piece: tuple[WordTable, slice]) -> Ids:
-        ids = draft.read(piece[1])
+        ids = provisional.read(piece[1])
         return ids[: renumber(ids, lookups[piece[0]], keeps_empty_lines)]
 
     def final_pieces(workers: Workers) -> Iterator[Ids]:
         last = LINE_END
-        for ids in filter(len, workers.map(renumbered, draft.spans)):
+        for ids in filter(len, workers.map(renumbered, provisional.spans)):
             yield ids[int(ids[0] == last == LINE_END and not keeps_empty_lines) :]
             last = ids[-1]
 
     with Workers(threads) as workers:
-        ids, is_complete = draft.rewrite(final_pieces(workers)), DROPPED not in new_ids
-    return Corpus(source.name, ids, words, words, draft.sha256, is_complete, draft.labels)
+        ids, is_complete = provisional.rewrite(final_pieces(workers)), DROPPED not in new_ids
+    return Corpus(
+        source.name, ids, words, words, provisional.sha256, is_complete, provisional.labels
+    )

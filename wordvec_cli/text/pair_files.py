@@ -15,10 +15,10 @@ from wordvec_cli.kernels.words import DROPPED, LINE_END
 from wordvec_cli.streams.spool import Spool
 from wordvec_cli.streams.tables import find_table, is_number, split_row
 from wordvec_cli.streams.text import Block, by_file, whole_lines
-from wordvec_cli.text.census import Census
-from wordvec_cli.text.corpus import Corpus, Draft, places_of
-from wordvec_cli.text.selection import Selection
+from wordvec_cli.text.corpus import Corpus, ProvisionalCorpus, places_of
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
+from wordvec_cli.text.word_counter import WordCounter
 
 _SAMPLE_LINES = 200
 _HEADING = re.compile(r"(word|context|source|target|user|item|row|col(umn)?)[ _]?(id|\d)?", re.I)
@@ -26,20 +26,22 @@ _DECIMAL_COMMA = re.compile(rb"(;[^;\n]*;[0-9]+),")
 _LARGEST_COUNT = 2.0**53
 
 
-def encode_pairs(source: TextSource, selection: Selection, threads: int | None) -> Corpus:
+def encode_pairs(source: TextSource, word_filter: VocabularyFilter, threads: int | None) -> Corpus:
     """A pair goes if either of its sides does. `selection.among` limits only the words."""
     if source.spelling is not None:
         option = "--tokenize" if source.is_raw else "--phrases"
         raise UsageError(f"{option} does not apply to --pairs, whose two tokens stand as they are")
     reader = _PairReader()
-    draft = Draft(Census(source, threads), _plain_blocks(source), reader.take)
-    seen = draft.seen
+    provisional = ProvisionalCorpus(
+        WordCounter(source, threads), _plain_blocks(source), reader.take
+    )
+    seen = provisional.seen
 
     def pieces(words: Ids, contexts: Ids) -> Iterator[tuple[Ids, Doubles | None]]:
         """The pairs in new ids, less those with a dropped side, and their counts."""
         done = 0
-        for table, ids in draft.pieces():
-            merged = draft.merged_ids[table][ids]
+        for table, ids in provisional.pieces():
+            merged = provisional.merged_ids[table][ids]
             pairs = np.stack([words[merged[::2]], contexts[merged[1::2]]], axis=1)
             is_kept = (pairs[:, 0] != DROPPED) & (pairs[:, 1] != DROPPED)
             weights = reader.weights[done : done + len(pairs)][is_kept] if reader.weights else None
@@ -56,14 +58,14 @@ def encode_pairs(source: TextSource, selection: Selection, threads: int | None) 
         counts = np.ceil(np.minimum(sums, _LARGEST_COUNT)).astype(np.int64)
         return [seen.with_counts(side) for side in counts]
 
-    def choose(sides: list[Vocabulary], rule: Selection) -> list[tuple[Ids, Vocabulary]]:
-        rules = rule, Selection(rule.min_count)
+    def choose(sides: list[Vocabulary], rule: VocabularyFilter) -> list[tuple[Ids, Vocabulary]]:
+        rules = rule, VocabularyFilter(rule.min_count)
         chosen = (one.choose(side, source.name) for one, side in zip(rules, sides, strict=True))
         return [(places_of(ids, len(seen)), words) for ids, words in chosen]
 
     everything = np.arange(len(seen), dtype=np.int32)
     counted = totals(everything, everything)
-    chosen = choose(counted, selection)
+    chosen = choose(counted, word_filter)
     are_whole = [
         (ids[side.counts > 0] != DROPPED).all()
         for (ids, _), side in zip(chosen, counted, strict=True)
@@ -71,7 +73,7 @@ def encode_pairs(source: TextSource, selection: Selection, threads: int | None) 
     if not all(are_whole):
         # Counted again, since a word can lose all its contexts and would then stay untrained.
         counted = totals(*(np.where(ids == DROPPED, ids, everything) for ids, _ in chosen))
-        chosen = choose(counted, replace(selection, min_count=1))
+        chosen = choose(counted, replace(word_filter, min_count=1))
     (word_ids, words), (context_ids, contexts) = chosen
 
     kept_weights = Spool(np.float64) if reader.weights else None
@@ -82,8 +84,10 @@ def encode_pairs(source: TextSource, selection: Selection, threads: int | None) 
                 kept_weights.append(weights)
             yield pairs
 
-    ids = draft.rewrite(final_pieces())
-    return Corpus(source.name, ids, words, contexts, draft.sha256, all(are_whole), [], kept_weights)
+    ids = provisional.rewrite(final_pieces())
+    return Corpus(
+        source.name, ids, words, contexts, provisional.sha256, all(are_whole), [], kept_weights
+    )
 
 
 class _PairReader:

@@ -4,7 +4,7 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Bytes, Longs
 from wordvec_cli.errors import WvError
-from wordvec_cli.parallel import Lender
+from wordvec_cli.parallel import ObjectPool
 from wordvec_cli.text.bpe import WORD_START, pieces_of
 from wordvec_cli.text.word_table import WordTable, spell
 
@@ -13,7 +13,7 @@ _SAMPLE_LINES = 20
 _MOST_REMEMBERED_BYTES = 16 << 20
 
 
-class _Memory:
+class _PieceCache:
     """The words that one thread has met, and their pieces."""
 
     def __init__(self) -> None:
@@ -41,7 +41,7 @@ class PieceCutter:
     """Threads may share one."""
 
     def __init__(self, model: bytes) -> None:
-        self._model, self._memories = model, Lender(_Memory)
+        self._model, self._caches = model, ObjectPool(_PieceCache)
 
     def __call__(self, block: bytes) -> bytes:
         lines = [line for line in block.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line]
@@ -49,5 +49,5 @@ class PieceCutter:
             raise WvError(
                 "the text is BPE pieces already; give --bpe the raw text, or leave it out"
             )
-        with self._memories.borrow() as memory:
+        with self._caches.borrow() as memory:
             return memory.cut(self._model, block)

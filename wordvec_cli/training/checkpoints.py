@@ -26,7 +26,7 @@ _ASSUMED_BYTES_PER_SECOND = 200e6
 
 
 @dataclass
-class Tally:
+class TrainingProgress:
     """How far a run has come."""
 
     rounds: int = 0
@@ -58,22 +58,22 @@ class Checkpoints:
     def __exit__(self, *_: object) -> None:
         self._lock.close()
 
-    def resume(self, job: Step, state: dict[str, Floats]) -> Tally:
+    def resume(self, job: Step, state: dict[str, Floats]) -> TrainingProgress:
         """Fill `state` from the checkpoint, if there is one."""
         # A run that was killed while it saved could not clear up.
         for unfinished in self.path.parent.glob(unfinished_name(self.path, "*")):
             unfinished.unlink(missing_ok=True)
-        tally = self._load(job, state) if self.path.exists() else Tally()
+        done = self._load(job, state) if self.path.exists() else TrainingProgress()
         self._save_seconds = sum(rows.nbytes for rows in state.values()) / _ASSUMED_BYTES_PER_SECOND
         self._last_save = monotonic()
-        return tally
+        return done
 
-    def save_if_due(self, job: Step, state: dict[str, Floats], tally: Tally) -> None:
+    def save_if_due(self, job: Step, state: dict[str, Floats], done: TrainingProgress) -> None:
         default = max(_SHORTEST_DEFAULT_SECONDS, _WORK_PER_SAVE * self._save_seconds)
         started = monotonic()
         if started - self._last_save >= (default if self._every is None else self._every):
             with open_output(self.path, binary=True) as output:
-                write_container(output, "checkpoint", {"provenance": [job], **asdict(tally)}, state)
+                write_container(output, "checkpoint", {"provenance": [job], **asdict(done)}, state)
                 output.reach_disk()
             self._last_save = monotonic()
             self._save_seconds = self._last_save - started
@@ -82,7 +82,7 @@ class Checkpoints:
         """For when the result is safely written."""
         self.path.unlink(missing_ok=True)
 
-    def _load(self, job: Step, state: dict[str, Floats]) -> Tally:
+    def _load(self, job: Step, state: dict[str, Floats]) -> TrainingProgress:
         with open_input(self.path) as source:
             if not is_container(source):
                 raise WvError(f"{self.path}: not a checkpoint; give --checkpoint an empty folder")
@@ -103,9 +103,9 @@ class Checkpoints:
             for span in row_tiles(len(rows), rows.shape[1]):
                 rows[span] = saved[span, : rows.shape[1]]
                 forget_pages(saved[span])
-        tally = _tally_of(container)
-        progress.note(f"carrying on from {self.path}, in epoch {len(tally.losses)}")
-        return tally
+        done = _progress_of(container)
+        progress.note(f"carrying on from {self.path}, in epoch {len(done.losses)}")
+        return done
 
 
 def _locked(folder: Path) -> ExitStack:
@@ -131,16 +131,16 @@ def _padded_width(container: Container, name: str, rows: Floats) -> int:
     return saved if saved in (width + -width % 8, width + -width % 16) else width
 
 
-def _tally_of(container: Container) -> Tally:
-    tally = Tally(
+def _progress_of(container: Container) -> TrainingProgress:
+    done = TrainingProgress(
         container.entry("rounds", int),
         container.entry("losses", list),
         container.entry("examples", list),
     )
-    kinds = [*map(type, tally.losses), *map(type, tally.examples)]
-    if kinds != [float] * len(tally.losses) + [int] * len(tally.losses):
+    kinds = [*map(type, done.losses), *map(type, done.examples)]
+    if kinds != [float] * len(done.losses) + [int] * len(done.losses):
         raise container.corrupt("its epochs are malformed")
-    return tally
+    return done
 
 
 def _difference(saved: list[Step], job: Step) -> str:

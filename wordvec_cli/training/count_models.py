@@ -8,13 +8,13 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, canonical_json
 from wordvec_cli.training import defaults
 from wordvec_cli.training.absent_cells import with_contrast
-from wordvec_cli.training.epochs import Watcher, check_finite, run_epochs
+from wordvec_cli.training.epochs import TrainingHooks, check_finite, run_epochs
 from wordvec_cli.training.fitted import Fitted, check_emit
 from wordvec_cli.training.glove import Glove
 from wordvec_cli.training.settings import Settings
@@ -24,8 +24,8 @@ _DIVERGED_LOSS_RATIO = 100
 
 
 def train_on_matrix(
-    matrix: Matrix, settings: Settings, threads: int | None, watcher: Watcher
-) -> Vectors:
+    matrix: Matrix, settings: Settings, threads: int | None, hooks: TrainingHooks
+) -> VectorSet:
     check_emit(settings.emit, matrix.words, matrix.contexts)
     if not len(matrix.cells):
         raise WvError(f"{matrix.name}: the matrix holds no counts")
@@ -38,16 +38,16 @@ def train_on_matrix(
     assert settings.dim is not None
     shape = f"{len(matrix.words):,} x {len(matrix.contexts):,}"
     progress.note(f"{settings.model}: a matrix of {shape}, with {len(matrix.cells):,} cells")
-    watcher.on_size(4 * settings.dim * (len(matrix.words) + len(matrix.contexts)))
+    hooks.on_size(4 * settings.dim * (len(matrix.words) + len(matrix.contexts)))
     # Only a matrix that wv counted in one go is settled by its provenance.
     digest = _digest(matrix, [step["command"] for step in matrix.provenance] != ["cooc"])
     step = Step(command="train", options=settings.recorded(), input_sha256=digest)
-    if watcher.checkpoints:
-        watcher.checkpoints.version_1_input = _digest(matrix, with_cells=False)
+    if hooks.checkpoints:
+        hooks.checkpoints.version_1_input = _digest(matrix, with_cells=False)
     random = np.random.default_rng([settings.seed, 0])
     with tile_workers(threads) as workers:
         if settings.model == "glove":
-            word_rows, context_rows = _glove(matrix, settings, step, random, workers, watcher)
+            word_rows, context_rows = _glove(matrix, settings, step, random, workers, hooks)
         else:
             word_rows, context_rows = _factorize(matrix, settings, random, workers)
 
@@ -62,14 +62,14 @@ def _glove(
     step: Step,
     random: np.random.Generator,
     workers: Workers,
-    watcher: Watcher,
+    hooks: TrainingHooks,
 ) -> tuple[Floats, Floats]:
     assert settings.x_max is not None
     assert settings.dim is not None
     matrix = with_contrast(matrix, settings.x_max, random)
     model = Glove(matrix, settings.dim, settings.x_max, random, workers)
     run_epochs(
-        model, settings, step, _DIVERGED_LOSS_RATIO * (model.untrained_loss + 1), workers, watcher
+        model, settings, step, _DIVERGED_LOSS_RATIO * (model.untrained_loss + 1), workers, hooks
     )
     check_finite(settings, model.words.rows, model.contexts.rows)
     return model.words.rows[:, : settings.dim], model.contexts.rows[:, : settings.dim]

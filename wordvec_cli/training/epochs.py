@@ -14,7 +14,7 @@ from wordvec_cli.core.vectors import row_norms
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
-from wordvec_cli.training.checkpoints import Checkpoints, Tally
+from wordvec_cli.training.checkpoints import Checkpoints, TrainingProgress
 from wordvec_cli.training.rounds import Round, Schedule
 from wordvec_cli.training.settings import Settings
 
@@ -35,7 +35,7 @@ class Epoch:
 
 
 @dataclass(frozen=True)
-class Watcher:
+class TrainingHooks:
     """What a caller wants to hear, and to keep, during training."""
 
     on_epoch: Callable[[Epoch], None] = lambda _: None
@@ -60,40 +60,40 @@ def run_epochs(
     job: Step,
     worst_loss: float,
     workers: Workers,
-    watcher: Watcher,
+    hooks: TrainingHooks,
 ) -> int:
     """Train, and return the number of examples. A mean loss over `worst_loss` is an error."""
     assert settings.epochs is not None
-    epochs, checkpoints = settings.epochs, watcher.checkpoints
-    tally = checkpoints.resume(job, schedule.state()) if checkpoints else Tally()
+    epochs, checkpoints = settings.epochs, hooks.checkpoints
+    done = checkpoints.resume(job, schedule.state()) if checkpoints else TrainingProgress()
     total = int(schedule.cuts[-1] - schedule.cuts[0]) * epochs
     with progress.task("training", total, schedule.unit) as task:
         rounds = pairwise(chain(_rounds(schedule, settings, task), [None]))
         for number, (this_round, following) in enumerate(rounds):
             assert this_round is not None
-            epoch, is_new = this_round.epoch, number >= tally.rounds
-            tally.losses += [0.0] * (epoch - len(tally.losses))
-            tally.examples += [0] * (epoch - len(tally.examples))
+            epoch, is_new = this_round.epoch, number >= done.rounds
+            done.losses += [0.0] * (epoch - len(done.losses))
+            done.examples += [0] * (epoch - len(done.examples))
             if is_new:
                 loss, examples = schedule.train(replace(this_round, following=following), workers)
-                tally.rounds += 1
-                tally.losses[-1] += loss
-                tally.examples[-1] += examples
-                if not tally.losses[-1] <= worst_loss * tally.examples[-1]:
+                done.rounds += 1
+                done.losses[-1] += loss
+                done.examples[-1] += examples
+                if not done.losses[-1] <= worst_loss * done.examples[-1]:
                     raise _diverged(settings)
                 if checkpoints and following:
-                    checkpoints.save_if_due(job, schedule.state(), tally)
+                    checkpoints.save_if_due(job, schedule.state(), done)
             if following is None or following.epoch > epoch:
-                examples = tally.examples[epoch - 1]
-                mean = tally.losses[epoch - 1] / examples if examples else None
-                watcher.on_epoch(Epoch(epoch, epochs, mean, examples, this_round.last_rate))
+                examples = done.examples[epoch - 1]
+                mean = done.losses[epoch - 1] / examples if examples else None
+                hooks.on_epoch(Epoch(epoch, epochs, mean, examples, this_round.last_rate))
                 is_noted = epoch % math.ceil(epochs / _MOST_EPOCH_NOTES) == 0 or epoch in (
                     1,
                     epochs,
                 )
                 if is_new and is_noted and mean is not None:
                     progress.note(f"epoch {epoch}/{epochs}: loss {mean:.4f}")
-    return sum(tally.examples)
+    return sum(done.examples)
 
 
 def _rounds(schedule: Schedule, settings: Settings, task: progress.Task) -> Iterator[Round]:

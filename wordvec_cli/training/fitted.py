@@ -5,7 +5,7 @@ from typing import Any
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
 from wordvec_cli.provenance import Step, space_id
@@ -39,13 +39,13 @@ class Fitted:
 
     def vectors(
         self, emit: Emit | None, tokenizer: dict[str, Any] | None, steps: list[Step]
-    ) -> Vectors:
+    ) -> VectorSet:
         """With `context` the two sides change places, so nothing is lost."""
         sides = [(self.words, self.word_rows), (self.contexts, self.context_rows)]
         (words, matrix), (contexts, context_matrix) = sides[::-1] if emit == "context" else sides
         if emit == "sum":
             matrix += context_matrix
-        return Vectors(
+        return VectorSet(
             words=words,
             matrix=matrix,
             context_matrix=context_matrix,

@@ -7,7 +7,7 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles
 from wordvec_cli.core.parameters import DEFAULT_MIN_COUNT
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.errors import WvError
@@ -15,12 +15,12 @@ from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
 from wordvec_cli.text.corpus import Corpus, encode_text
 from wordvec_cli.text.pair_files import encode_pairs
-from wordvec_cli.text.selection import Selection
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 from wordvec_cli.training import defaults
 from wordvec_cli.training.blending import blend
 from wordvec_cli.training.cbow import Cbow
-from wordvec_cli.training.epochs import Watcher, check_finite, run_epochs
+from wordvec_cli.training.epochs import TrainingHooks, check_finite, run_epochs
 from wordvec_cli.training.fitted import Fitted, check_emit
 from wordvec_cli.training.model import PredictiveModel
 from wordvec_cli.training.pair_sources import SHARD_PAIRS, ListedPairs, WindowPairs
@@ -39,20 +39,20 @@ def train_predictive(
     source: TextSource,
     settings: Settings,
     vocabulary: Vocabulary | None,
-    init: Vectors | None,
+    init: VectorSet | None,
     threads: int | None,
-    watcher: Watcher,
-) -> Vectors:
+    hooks: TrainingHooks,
+) -> VectorSet:
     if init is not None:
         settings, source = inherit(settings, source, init)
     settings = settings.with_defaults(min_count=DEFAULT_MIN_COUNT if vocabulary is None else 1)
-    selection = Selection(
+    word_filter = VocabularyFilter(
         settings.min_count or 1, among=vocabulary, exempt=init.words if init else None
     )
     if settings.pairs:
-        corpus = encode_pairs(source, selection, threads)
+        corpus = encode_pairs(source, word_filter, threads)
     else:
-        corpus = encode_text(source, selection, threads, takes_pairs=True)
+        corpus = encode_text(source, word_filter, threads, takes_pairs=True)
     settings = defaults.for_corpus(settings, corpus.words.counts, is_warm=init is not None)
     _check(corpus, settings, vocabulary)
     options = settings.recorded() | source.recorded(vocabulary)
@@ -61,7 +61,7 @@ def train_predictive(
 
     assert settings.dim is not None
     model = PredictiveModel(corpus, settings)
-    watcher.on_size(4 * settings.dim * (len(corpus.words) + len(corpus.contexts)))
+    hooks.on_size(4 * settings.dim * (len(corpus.words) + len(corpus.contexts)))
     warm = init and WarmStart(init, corpus, model, settings)
     lengths, composing = settings.ngram_lengths(), None
     schedule, frequencies = _schedule(
@@ -78,7 +78,7 @@ def train_predictive(
     # Old vectors can be confidently wrong about a new text.
     worst_loss = DIVERGED_LOSS_RATIO * model.untrained_loss() * (10 if warm else 1)
     with Workers(threads) as workers:
-        examples = run_epochs(schedule, settings, step, worst_loss, workers, watcher)
+        examples = run_epochs(schedule, settings, step, worst_loss, workers, hooks)
     trained = model.moved(composing.own_rows if composing else model.inputs.__getitem__)
     if not examples:
         raise WvError(

@@ -76,7 +76,7 @@ class Schedule(Protocol):
         """Everything that one round hands to the next. Writing to it restores a checkpoint."""
 
 
-class Wrapper:
+class ScheduleWrapper:
     """The start of a schedule that adds to another's rounds."""
 
     def __init__(self, inner: Schedule) -> None:

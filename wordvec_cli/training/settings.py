@@ -14,7 +14,7 @@ from wordvec_cli.core.parameters import (
     check_ranges,
     option_name,
 )
-from wordvec_cli.counting.settings import DEFAULT_MEMORY, Counting
+from wordvec_cli.counting.settings import DEFAULT_MEMORY, CountSettings
 from wordvec_cli.errors import UsageError
 
 Model = Literal["skipgram", "cbow", "glove", "ppmi", "lsa"]
@@ -148,16 +148,16 @@ class Settings:
         unset = {name for name in defaults if getattr(self, name) is None}
         return replace(self, **{name: defaults[name] for name in unset - set(self._inapplicable())})
 
-    def counting(self) -> Counting:
+    def counting(self) -> CountSettings:
         """How a count model counts a text for itself."""
         common: dict[str, Any] = {
             "min_count": self.min_count,
             "memory": self.memory or DEFAULT_MEMORY,
         }
         if self.model == "lsa":
-            return Counting("pairs" if self.pairs else "documents", **common)
+            return CountSettings("pairs" if self.pairs else "documents", **common)
         common |= {"window": self.window, "weighting": self.weighting}
-        return Counting("pairs" if self.pairs else "windows", **common)
+        return CountSettings("pairs" if self.pairs else "windows", **common)
 
     def without_counting(self) -> Self:
         weighting = self.weighting if self.model == "lsa" else None

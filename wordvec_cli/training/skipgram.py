@@ -9,7 +9,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Bytes, Doubles, Floats, Longs
 from wordvec_cli.kernels.blocks import SortedPairs, sort_into_blocks, train_blocks
 from wordvec_cli.kernels.predict import Predictor, new_scratch
-from wordvec_cli.parallel import Lender, Workers
+from wordvec_cli.parallel import ObjectPool, Workers
 from wordvec_cli.training.model import PredictiveModel, deal
 from wordvec_cli.training.pair_sources import PairSource
 from wordvec_cli.training.rounds import Round
@@ -53,7 +53,7 @@ class SkipGram:
             np.empty((self.shards_per_round, self.parts**2 + 1), np.int32),
         )
         self._coming: tuple[Bytes, Bytes, Predictor] | None = None
-        self._readers = Lender(lambda: (source.reader(), np.empty(source.most_pairs, np.int32)))
+        self._readers = ObjectPool(lambda: (source.reader(), np.empty(source.most_pairs, np.int32)))
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
         model, parts, random = self._model, self.parts, this_round.random

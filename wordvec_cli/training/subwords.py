@@ -16,7 +16,7 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.subwords import ngram_buckets
-from wordvec_cli.training.rounds import Round, Schedule, Wrapper
+from wordvec_cli.training.rounds import Round, Schedule, ScheduleWrapper
 from wordvec_cli.training.sparse_product import SparseProduct
 
 _MOST_BUCKETS = 2_000_000
@@ -28,7 +28,7 @@ _LARGEST_MEASURED_GAIN = 1.5
 _MEASURED_COLUMNS = 8
 
 
-class WithSubwords(Wrapper):
+class WithSubwords(ScheduleWrapper):
     """Wraps a schedule that trains `composed`."""
 
     def __init__(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wordvec_cli.core.vectors import Vectors
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.matrices import count_matrix
 from wordvec_cli.errors import UsageError, WvError
@@ -12,7 +12,7 @@ from wordvec_cli.formats.detection import MATRIX_MARKET
 from wordvec_cli.streams.inputs import open_ahead
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.training.count_models import train_on_matrix
-from wordvec_cli.training.epochs import Watcher
+from wordvec_cli.training.epochs import TrainingHooks
 from wordvec_cli.training.predictive import train_predictive
 from wordvec_cli.training.settings import COUNT_MODELS, Settings
 
@@ -22,12 +22,12 @@ def train(
     settings: Settings,
     vocabulary: Vocabulary | None = None,
     threads: int | None = None,
-    watcher: Watcher | None = None,
-    init: Vectors | None = None,
-) -> Vectors:
+    hooks: TrainingHooks | None = None,
+    init: VectorSet | None = None,
+) -> VectorSet:
     """Train on the words of `vocabulary`, or on all that are frequent enough."""
-    watcher = watcher or Watcher()
-    source = source.without(watcher.checkpoints.path) if watcher.checkpoints else source
+    hooks = hooks or TrainingHooks()
+    source = source.without(hooks.checkpoints.path) if hooks.checkpoints else source
     if source.id_column is not None and settings.model != "lsa":
         raise UsageError("--id-column labels documents, so it applies only to --model lsa")
     if init is not None and settings.model in COUNT_MODELS:
@@ -52,10 +52,10 @@ def train(
         else:
             source = source.starting_with(first)
             if settings.model not in COUNT_MODELS:
-                return train_predictive(source, settings, vocabulary, init, threads, watcher)
+                return train_predictive(source, settings, vocabulary, init, threads, hooks)
             matrix = count_matrix(source, settings.counting(), vocabulary, threads)
     # The matrix records how it was counted, so text and its matrix give the same file.
-    return train_on_matrix(matrix, settings.without_counting(), threads, watcher)
+    return train_on_matrix(matrix, settings.without_counting(), threads, hooks)
 
 
 def _check_takes_matrix(

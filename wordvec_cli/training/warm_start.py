@@ -6,7 +6,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.vectors import Vectors, row_norms
+from wordvec_cli.core.vectors import VectorSet, row_norms
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
 from wordvec_cli.parallel import Workers
@@ -15,20 +15,20 @@ from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.training.fitted import Fitted
 from wordvec_cli.training.model import PredictiveModel
-from wordvec_cli.training.rounds import Round, Schedule, Wrapper
+from wordvec_cli.training.rounds import Round, Schedule, ScheduleWrapper
 from wordvec_cli.training.settings import Settings
 
 # The rates suit rows about as long as skip-gram's own.
 _USUAL_LENGTH = 3.0
 
 
-def trained_by(vectors: Vectors) -> dict[str, object]:
+def trained_by(vectors: VectorSet) -> dict[str, object]:
     """The options of the step that made the rows as they are, if that was wv's training."""
     steps = [step for step in vectors.provenance if step["command"] != "convert"]
     return steps[-1]["options"] if steps and steps[-1]["command"] == "train" else {}
 
 
-def inherit(settings: Settings, source: TextSource, old: Vectors) -> tuple[Settings, TextSource]:
+def inherit(settings: Settings, source: TextSource, old: VectorSet) -> tuple[Settings, TextSource]:
     """New words must be spelled as the old ones were, and have as many dimensions."""
     if old.tokenizer is not None and not settings.pairs:
         if source.spelling not in (None, Spelling(), own := Spelling(**old.tokenizer)):
@@ -47,7 +47,7 @@ def inherit(settings: Settings, source: TextSource, old: Vectors) -> tuple[Setti
 
 
 def start_from(
-    old: Vectors, ids: Longs, contexts: Vocabulary, model: PredictiveModel, settings: Settings
+    old: VectorSet, ids: Longs, contexts: Vocabulary, model: PredictiveModel, settings: Settings
 ) -> tuple[float, bool]:
     """Give the model's inputs the rows `ids`, where those are not -1, times a scale.
 
@@ -70,7 +70,7 @@ class WarmStart:
     """Puts the old rows into a model, and the trained ones back among them."""
 
     def __init__(
-        self, old: Vectors, corpus: Corpus, model: PredictiveModel, settings: Settings
+        self, old: VectorSet, corpus: Corpus, model: PredictiveModel, settings: Settings
     ) -> None:
         self._old, self._is_frozen = old, bool(settings.freeze)
         self._ids = old.words.find_all(corpus.words.encoded())
@@ -88,7 +88,7 @@ class WarmStart:
     def around(self, schedule: Schedule, epochs: int) -> Schedule:
         """Contexts that start from nothing must fit the old rows before those may move."""
         held = epochs if self._is_frozen else 0 if self._has_contexts else epochs // 3
-        return Holding(schedule, self._inputs, self._known, held)
+        return FrozenRows(schedule, self._inputs, self._known, held)
 
     def merged(self, fitted: Fitted) -> Fitted:
         old = self._old
@@ -105,7 +105,7 @@ class WarmStart:
         is_shared = old.context_words is None and fitted.contexts is fitted.words
         return Fitted(words, word_rows, words if is_shared else contexts, context_rows)
 
-    def finish(self, vectors: Vectors) -> Vectors:
+    def finish(self, vectors: VectorSet) -> VectorSet:
         old = self._old
         return replace(
             vectors,
@@ -116,7 +116,7 @@ class WarmStart:
         )
 
 
-class Holding(Wrapper):
+class FrozenRows(ScheduleWrapper):
     """Puts some rows back after each round of the first epochs."""
 
     def __init__(self, inner: Schedule, inputs: Floats, ids: Longs, epochs: int) -> None:

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wordvec_cli.alignment.settings import Alignment, Method, Normalize
+from wordvec_cli.alignment.settings import AlignSettings, Method, Normalize
 from wordvec_cli.cli import options
 from wordvec_cli.core.parameters import DEFAULT_SEED
 
@@ -41,7 +41,7 @@ def align(
     quiet: options.Quiet = False,
 ) -> None:
     """Learn a map between two spaces, such as two languages'."""
-    job = Alignment(
+    job = AlignSettings(
         dictionary,
         identical,
         parallel,

@@ -24,7 +24,7 @@ def bpe(
     """Learn a SentencePiece BPE model from raw text."""
     from wordvec_cli.streams.outputs import open_output
     from wordvec_cli.text.bpe import learn_model
-    from wordvec_cli.text.census import count_words
+    from wordvec_cli.text.word_counter import count_words
 
     source = options.text_source(texts, encoding, column, False, False, False)
     with open_output(output, binary=True, sources=source.files) as destination:

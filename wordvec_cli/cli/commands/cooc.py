@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from wordvec_cli.cli import options
-from wordvec_cli.counting.settings import Counting, Direction, Weighting
+from wordvec_cli.counting.settings import CountSettings, Direction, Weighting
 from wordvec_cli.errors import UsageError
 
 
@@ -56,7 +56,7 @@ def cooc(
 
     if pairs and documents:
         raise UsageError("--pairs and --documents are two ways to read a line; give one of them")
-    counting = Counting(
+    counting = CountSettings(
         "pairs" if pairs else "documents" if documents else "windows",
         options.parse_window(window),
         weighting,

@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from wordvec_cli.cli import asking, options, render
 from wordvec_cli.errors import UsageError, WvError
-from wordvec_cli.evaluation.rules import Rules
 from wordvec_cli.evaluation.sets import Kind
+from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.questions import Method
 
 if TYPE_CHECKING:
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 def evaluate(
     vectors: Annotated[str, Argument(metavar="VECTORS", help="A file, or - for standard input.")],
     sets: Annotated[list[str], Argument(metavar="SET...", help="Test sets, or folders of them.")],
-    top: Annotated[int, Option(min=1, metavar="N", help="Use only the first N words.")] = Rules.top,
+    top: Annotated[
+        int, Option(min=1, metavar="N", help="Use only the first N words.")
+    ] = EvalSettings.top,
     method: Annotated[Method, Option(help="For analogies: 3CosAdd or 3CosMul.")] = "add",
     against: Annotated[
         str | None, Option(metavar="OTHER", help="Compare with other vectors, by a paired test.")
@@ -37,7 +39,7 @@ def evaluate(
     ] = None,
     k: Annotated[
         int, Option("-k", min=1, metavar="N", help="For baskets: recall among N.")
-    ] = Rules.k,
+    ] = EvalSettings.k,
     context: Annotated[
         bool, Option("--context", help="For baskets: rank by the model's probability.")
     ] = False,
@@ -51,7 +53,7 @@ def evaluate(
     retrieval: options.RetrievalRule = None,
     labels: options.RowLabels = None,
     encoding: options.Encoding = "utf-8",
-    seed: options.Seed = Rules.seed,
+    seed: options.Seed = EvalSettings.seed,
     as_json: options.Json = False,
     threads: options.Threads = None,
     quiet: options.Quiet = False,
@@ -67,13 +69,13 @@ def evaluate(
     from wordvec_cli.formats.files import load_vectors
 
     options.inputs(vectors, labels, against, map_path, target, among, *sets)
-    rules = Rules(top, method, k, context, seed, skip_unknown)
+    settings = EvalSettings(top, method, k, context, seed, skip_unknown)
     if map_path or target or among or kind in ("dictionary", "parallel"):
         from wordvec_cli.evaluation.bilingual import evaluate_translation
 
         if map_path and not target:
             raise UsageError("--map needs --target, the vectors to translate into")
-        is_plain = rules == Rules(seed=seed, skip_unknown=skip_unknown) and not against
+        is_plain = settings == EvalSettings(seed=seed, skip_unknown=skip_unknown) and not against
         if not is_plain or score_column or kind not in (None, "dictionary", "parallel"):
             raise UsageError(
                 "--top, --method, --against, --score-column, -k, --context and other kinds do "
@@ -82,14 +84,14 @@ def evaluate(
         translator = asking.open_translator(
             map_path, vectors, target, labels, retrieval, among, threads
         )
-        results = evaluate_translation(translator, sets, rules, kind, encoding, threads)
+        results = evaluate_translation(translator, sets, settings, kind, encoding, threads)
         title = f"{translator.source.name} to {translator.target.name}"
     elif retrieval:
         raise UsageError("--retrieval applies to translation, which --target or --among asks for")
     else:
         tests = read_sets(sets, kind, score_column, encoding)
         model, other = load_vectors(vectors, labels), load_vectors(against) if against else None
-        results = scores.evaluate(model, tests, rules, other, threads)
+        results = scores.evaluate(model, tests, settings, other, threads)
         title = model.name + (f" against {other.name}" if other else "") + f"  (top {top:,})"
     if as_json:
         render.show_json([asdict(result) for result in results])

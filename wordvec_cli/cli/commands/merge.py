@@ -19,9 +19,9 @@ def merge(
     from wordvec_cli.counting.shards import merge_files
     from wordvec_cli.streams.inputs import list_files
     from wordvec_cli.streams.outputs import open_output
-    from wordvec_cli.text.selection import Selection
+    from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
     paths = options.inputs(*list_files(files))
-    pruning = Selection(min_count or 1, max_size) if min_count or max_size else None
+    pruning = VocabularyFilter(min_count or 1, max_size) if min_count or max_size else None
     with open_output(output, sources=paths) as destination:
         merge_files(paths, destination, pruning, threads)

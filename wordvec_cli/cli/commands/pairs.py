@@ -36,7 +36,7 @@ def pairs(
     from wordvec_cli.counting.pairs import pair_lines
     from wordvec_cli.formats.vocab import read_vocabulary
     from wordvec_cli.streams.outputs import open_output
-    from wordvec_cli.text.selection import Selection
+    from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
     size = options.parse_window(window) or DEFAULT_WINDOW
     if dynamic and size == "line":
@@ -48,5 +48,5 @@ def pairs(
     )
     sources = options.inputs(*source.files, *(phrases or ()), vocab)
     with open_output(output, sources=sources) as destination:
-        selection = Selection(min_count, among=read_vocabulary(vocab) if vocab else None)
-        destination.write_all(pair_lines(source, selection, size, sample, dynamic, seed, threads))
+        word_filter = VocabularyFilter(min_count, among=read_vocabulary(vocab) if vocab else None)
+        destination.write_all(pair_lines(source, word_filter, size, sample, dynamic, seed, threads))

@@ -5,7 +5,7 @@ from typer import Argument, Option
 from wordvec_cli.cli import options
 from wordvec_cli.core.parameters import DEFAULT_SEED
 from wordvec_cli.errors import UsageError
-from wordvec_cli.plotting.settings import Drawing, Picture, picture_for
+from wordvec_cli.plotting.settings import Picture, PlotSettings, picture_for
 
 
 def plot(
@@ -46,7 +46,7 @@ def plot(
     paths = vectors or ["-"]
     if labels and len(paths) > 1:
         raise UsageError("--labels names the rows of one file; `wv convert` stores them in a .wv")
-    job = Drawing(to or picture_for(output), top, words, arrows, method, color, clusters, seed)
+    job = PlotSettings(to or picture_for(output), top, words, arrows, method, color, clusters, seed)
     sources = options.inputs(*paths, words, arrows, labels)
     with open_output(output, binary=True, sources=sources) as destination:
         destination.write(

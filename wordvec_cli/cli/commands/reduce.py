@@ -6,7 +6,7 @@ from typer import Option
 from wordvec_cli.cli import options
 from wordvec_cli.core.parameters import DEFAULT_SEED
 from wordvec_cli.errors import UsageError
-from wordvec_cli.reduction.settings import Method, Reduction, Variant
+from wordvec_cli.reduction.settings import Method, ReduceSettings, Variant
 
 
 def reduce(
@@ -56,7 +56,7 @@ def reduce(
     quiet: options.Quiet = False,
 ) -> None:
     """Give vectors fewer dimensions, and say what that lost."""
-    job = Reduction(
+    job = ReduceSettings(
         method,
         dim,
         variance,

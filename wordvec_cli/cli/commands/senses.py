@@ -5,7 +5,7 @@ from typer import Argument, Context, Option
 
 from wordvec_cli.cli import asking, options, render
 from wordvec_cli.core.parameters import DEFAULT_SEED
-from wordvec_cli.senses.settings import Induction, Method
+from wordvec_cli.senses.settings import Method, SenseSettings
 
 
 def senses(context: Context) -> None:
@@ -18,14 +18,14 @@ def induce(
     texts: options.Texts = None,
     vectors: options.VectorsPath = None,
     output: options.OutputPath = None,
-    method: Annotated[Method, Option(help="A threshold, or a Polya urn.")] = Induction.method,
+    method: Annotated[Method, Option(help="A threshold, or a Polya urn.")] = SenseSettings.method,
     eps_under: Annotated[
         float | None,
         Option(metavar="X", help="fcse1: a lower cosine makes a new sense. [default: 0.1]"),
     ] = None,
     eps_upper: Annotated[
         float, Option(metavar="X", help="The gap that ends an occurrence's senses; 0 gives it one.")
-    ] = Induction.eps_upper,
+    ] = SenseSettings.eps_upper,
     gamma: Annotated[
         float | None, Option(metavar="X", help="fcse2: the weight of a new sense. [default: 1]")
     ] = None,
@@ -41,20 +41,22 @@ def induce(
     ] = None,
     min_share: Annotated[
         float, Option(metavar="SHARE", help="Drop a word's rarer senses.")
-    ] = Induction.min_share,
+    ] = SenseSettings.min_share,
     max_words: Annotated[
         int, Option(metavar="N", help="Split only the N most frequent words.")
-    ] = Induction.max_words,
-    max_senses: Annotated[int, Option(metavar="N", help="For one word.")] = Induction.max_senses,
+    ] = SenseSettings.max_words,
+    max_senses: Annotated[
+        int, Option(metavar="N", help="For one word.")
+    ] = SenseSettings.max_senses,
     min_count: Annotated[
         int, Option(metavar="N", help="Split no rarer word.")
-    ] = Induction.min_count,
+    ] = SenseSettings.min_count,
     window: Annotated[
         int, Option(metavar="N", help="Context words on each side.")
-    ] = Induction.window,
+    ] = SenseSettings.window,
     epochs: Annotated[
         int, Option(metavar="N", help="Passes that train the senses' vectors.")
-    ] = Induction.epochs,
+    ] = SenseSettings.epochs,
     tokenize: options.TokenizeAsTrained = False,
     column: options.Column = None,
     encoding: options.Encoding = "utf-8",
@@ -63,7 +65,7 @@ def induce(
     quiet: options.Quiet = False,
 ) -> None:
     """Split the frequent words of trained vectors into senses."""
-    job = Induction(
+    job = SenseSettings(
         method,
         eps_under,
         eps_upper,

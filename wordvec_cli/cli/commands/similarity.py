@@ -23,12 +23,12 @@ def similarity(
 
     if words and len(words) != 2:
         raise UsageError(f"similarity takes two words, not {len(words)}")
-    inquiry = asking.Inquiry(
+    batch = asking.QueryBatch(
         asking.open_vectors(vectors, labels, None, is_batch=not words),
         [Question(tuple(words))] if words else [],
         lambda line: Question(tuple(split_words(line, 2))),
         lambda model, question: answers.similarity(model, *question.plus),
         skip_unknown,
     )
-    rows = [[(cosine,)] for cosine in inquiry.prepared]
-    inquiry.show(("score",), rows, lambda question: " and ".join(question.plus), as_json)
+    rows = [[(cosine,)] for cosine in batch.prepared]
+    batch.show(("score",), rows, lambda question: " and ".join(question.plus), as_json)

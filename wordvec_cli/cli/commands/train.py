@@ -188,7 +188,7 @@ def train(
     from wordvec_cli.streams.logs import Log
     from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
     from wordvec_cli.training.checkpoints import Checkpoints
-    from wordvec_cli.training.epochs import Epoch, Watcher
+    from wordvec_cli.training.epochs import Epoch, TrainingHooks
     from wordvec_cli.training.train import train as train_vectors
 
     checkpoints = Checkpoints(checkpoint, checkpoint_every) if checkpoint else None
@@ -204,9 +204,9 @@ def train(
                 journal.write(json.dumps(asdict(epoch)))
 
         vocabulary = read_vocabulary(vocab) if vocab else None
-        watcher = Watcher(record, destination.check_room, checkpoints)
+        hooks = TrainingHooks(record, destination.check_room, checkpoints)
         start = load_vectors(init, verify=True) if init else None
-        write_wv(train_vectors(source, settings, vocabulary, threads, watcher, start), destination)
+        write_wv(train_vectors(source, settings, vocabulary, threads, hooks, start), destination)
         stack.close()
         if checkpoints:
             checkpoints.clear()

@@ -49,11 +49,11 @@ def translate(
         with open_output(None) as destination:
             destination.write_all(gloss(translator, TextSource(words), threads))
         return
-    inquiry = asking.Inquiry(
+    batch = asking.QueryBatch(
         translator.source,
         [Question((word,)) for word in words],
         lambda line: Question((line.strip(" \t").partition("\t")[0],)),
         lambda vectors, question: look_up(vectors, question.plus[0]),
         skip_unknown,
     )
-    inquiry.show(("word", "score"), translator.translate(inquiry.prepared, k or 5), str, as_json)
+    batch.show(("word", "score"), translator.translate(batch.prepared, k or 5), str, as_json)

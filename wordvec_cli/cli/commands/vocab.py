@@ -22,12 +22,12 @@ def vocab(
     """
     from wordvec_cli.counting.vocabularies import vocabulary_of
     from wordvec_cli.streams.outputs import open_output
-    from wordvec_cli.text.selection import Selection
+    from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
     source = options.text_source(
         texts, encoding, column, False, tokenize, keep_case, phrases=phrases
     )
-    job = source, Selection(min_count, max_size), options.parse_memory(memory), threads
+    job = source, VocabularyFilter(min_count, max_size), options.parse_memory(memory), threads
     with open_output(output, sources=[*source.files, *(phrases or ())]) as destination:
         if scheduler:
             from wordvec_cli.cluster.counting import vocabulary_on

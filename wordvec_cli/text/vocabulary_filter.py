@@ -17,7 +17,7 @@ def too_rare(name: str, min_count: int, most: int) -> WvError:
 
 
 @dataclass(frozen=True)
-class Selection:
+class VocabularyFilter:
     min_count: int = 1
     max_size: int | None = None
     among: Vocabulary | None = None

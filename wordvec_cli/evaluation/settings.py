@@ -7,7 +7,7 @@ from wordvec_cli.queries.questions import Method
 
 
 @dataclass(frozen=True)
-class Rules:
+class EvalSettings:
     """The defaults are gensim's, so that scores compare with most published ones."""
 
     top: int = 300_000

@@ -6,23 +6,23 @@ from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.core.senses import Senses
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.kernels.ranking import score_lists
-from wordvec_cli.kernels.senses import Cues
+from wordvec_cli.kernels.senses import ContextRows
 from wordvec_cli.senses.contexts import contexts_at
 
 _TEMPERATURE = 0.15
 _PLACES_AT_ONCE = 2048
 
 
-class Chooser:
+class SenseTagger:
     """For a text in ids of its own. `words` gives each of those its row in the vectors, or -1."""
 
-    def __init__(self, senses: Senses, words: Longs, cues: Cues) -> None:
-        self._cues, self._priors = cues, np.log(senses.shares) / 3
+    def __init__(self, senses: Senses, words: Longs, context_rows: ContextRows) -> None:
+        self._context_rows, self._priors = context_rows, np.log(senses.shares) / 3
         self.firsts = np.searchsorted(senses.owners, words)
         """Each token's first sense."""
         self.counts = np.append(np.searchsorted(senses.owners, words + 1) - self.firsts, 0)
         """Each token's number of senses, and last a zero for the line end."""
-        self._centroids = aligned_zeros((len(senses), cues.rows.shape[1]), np.float32)
+        self._centroids = aligned_zeros((len(senses), context_rows.rows.shape[1]), np.float32)
         self._centroids[:, : senses.centroids.shape[1]] = senses.centroids
 
     def ambiguous(self, ids: Ids, span: slice) -> Longs:
@@ -37,7 +37,7 @@ class Chooser:
         lists = (self.firsts[tokens][:, None] + np.minimum(steps, counts - 1)).astype(np.int32)
         cosines = np.empty(lists.shape, np.float32)
         for span in tiles(len(places), _PLACES_AT_ONCE):
-            contexts = contexts_at(ids, places[span], self._cues)
+            contexts = contexts_at(ids, places[span], self._context_rows)
             score_lists(contexts, self._centroids, lists[span], cosines[span])
         weights = np.exp((cosines - 1) / _TEMPERATURE + self._priors[lists]) * (steps < counts)
         return weights / weights.sum(axis=1, keepdims=True)

@@ -8,7 +8,7 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
-from wordvec_cli.parallel import Lender, Workers, thread_count
+from wordvec_cli.parallel import ObjectPool, Workers, thread_count
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.hints import hint_for, looks_tagged
 from wordvec_cli.text.source import TextSource, TokenJob
@@ -22,13 +22,13 @@ def counting_threads(threads: int | None) -> int:
     return min(thread_count(threads), _MOST_THREADS)
 
 
-class Census:
+class WordCounter:
     """Threads number words in tables of their own, which `merge` then joins."""
 
     def __init__(self, source: TextSource, threads: int | None) -> None:
         self._source = source
         self._threads = counting_threads(threads)
-        self._tables = Lender(WordTable)
+        self._tables = ObjectPool(WordTable)
 
     def number(self, blocks: Iterable[Block]) -> Iterator[tuple[Block, WordTable, Ids]]:
         """Each block in order, with the table that numbered it and its ids in that table."""
@@ -67,7 +67,7 @@ def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
 
 def count_words(source: TextSource, threads: int | None = None) -> Vocabulary:
     """Every word, in no fixed order."""
-    census = Census(source, threads)
-    for _ in census.number(source.blocks()):
+    counter = WordCounter(source, threads)
+    for _ in counter.number(source.blocks()):
         pass
-    return census.merge()[0]
+    return counter.merge()[0]
