@@ -20,6 +20,7 @@ import numpy as np
 
 from wordvec_cli import parallel, progress
 from wordvec_cli.cli.main import run
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.formats.container import read_container
@@ -180,16 +181,18 @@ def topic_text(topics, words, lines, seed=0):
 
 def topic_purity(vectors):
     """The share of words whose nearest neighbour is of their own topic."""
-    rows = vectors.matrix / np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
+    rows = vectors.rows() / np.linalg.norm(vectors.rows(), axis=1, keepdims=True)
     cosines = rows @ rows.T
     np.fill_diagonal(cosines, -1)
     topic = np.array([word.partition("w")[0] for word in vectors.words])
     return np.mean(topic[cosines.argmax(axis=1)] == topic)
 
 
-def make_vectors(rows, **fields):
+def make_vectors(rows, context_matrix=None, **fields):
     words = Vocabulary.of(list(map(encode_word, rows)), np.arange(len(rows), 0, -1))
-    return VectorSet(words, np.array(list(rows.values()), np.float32), **fields)
+    contexts = None if context_matrix is None else VectorSet(words, Storage(context_matrix))
+    storage = Storage(np.array(list(rows.values()), np.float32))
+    return VectorSet(words, storage, context_vectors=contexts, **fields)
 
 
 def random_vectors(count, dim, seed=0):

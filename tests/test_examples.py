@@ -66,7 +66,7 @@ def test_shards_give_the_vectors_of_a_single_run(wv, write):
         write(topic_text(4, 30, 500, seed=number), f"texts/{number}.txt")
     make(wv, "shards", "SHARDS=$PWD/texts")
     wv("train", "--tokenize", "texts", "--model", "glove", "-o", "whole.wv")
-    assert np.array_equal(load_vectors("build/glove.wv").matrix, load_vectors("whole.wv").matrix)
+    assert np.array_equal(load_vectors("build/glove.wv").rows(), load_vectors("whole.wv").rows())
 
 
 @pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed")

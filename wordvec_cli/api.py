@@ -10,6 +10,7 @@ from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.maps import Map as Map
 from wordvec_cli.core.maps import Side
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError as WvError
 from wordvec_cli.evaluation.reading import read_sets
@@ -31,7 +32,7 @@ from wordvec_cli.reduction.settings import ReduceSettings
 from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource, source_of_lines
-from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.training.settings import Settings as Settings
 
 Vectors = VectorSet
@@ -101,7 +102,7 @@ def embed(
     from wordvec_cli.queries import embedding
 
     with _as_source(text, tokenize) as source:
-        return embedding.embed(vectors, source, weighting).matrix
+        return embedding.embed(vectors, source, weighting).rows()
 
 
 def evaluate(
@@ -150,9 +151,9 @@ def reduce(vectors: VectorSet, *, threads: int | None = None, **options: Any) ->
 
 @contextmanager
 def _as_source(text: PathLike | Lines, tokenize: bool) -> Iterator[TextSource]:
-    spelling = Spelling() if tokenize else None
+    tokenizer = WordTokenizer() if tokenize else NO_TOKENIZER
     if isinstance(text, str | os.PathLike):
-        yield TextSource([text], spelling=spelling)
+        yield TextSource([text], tokenizer=tokenizer)
         return
-    with source_of_lines(text, spelling) as source:
+    with source_of_lines(text, tokenizer) as source:
         yield source

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import make_vectors, rotation
 from wordvec_cli.alignment.drift import drift
+from wordvec_cli.core.storage import Storage
 
 SIZE, DIM = 2000, 32
 
@@ -49,7 +50,7 @@ def test_a_sorted_file_takes_its_frequencies_from_the_other():
     order = np.argsort(list(new.words))
     words = [one.words.with_counts(np.zeros(SIZE, np.int64)) for one in (old, new)]
     old, usual = replace(old, words=words[0]), replace(new, words=words[1])
-    alphabetical = replace(new, words=words[1].take(order), matrix=new.matrix[order])
+    alphabetical = replace(new, words=words[1].take(order), storage=Storage(new.rows()[order]))
     found, wanted = (
         {change.word: change.score for change in drift(old, one, SIZE)}
         for one in (alphabetical, usual)

@@ -19,6 +19,7 @@ from wordvec_cli.alignment.align import align
 from wordvec_cli.alignment.drift import drift
 from wordvec_cli.alignment.settings import AlignSettings
 from wordvec_cli.alignment.translation import Translator
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.dictionary import read_dictionary
@@ -57,10 +58,10 @@ def test_best_matches_are_numpys(queries, keys, k):
 
 def test_procrustes_recovers_a_rotation_into_the_untouched_target():
     turn = rotation(12, 5)
-    target = replace(B, matrix=(A.matrix @ turn).astype(np.float32))
+    target = replace(B, storage=Storage((A.rows() @ turn).astype(np.float32)))
     mapping = align(A, target, AlignSettings(rows=True))
     assert np.allclose(mapping.source.layers[0].matrix, turn, atol=1e-6)
-    assert np.array_equal(apply_map(mapping, target, "target").matrix, target.matrix)
+    assert np.array_equal(apply_map(mapping, target, "target").rows(), target.rows())
     assert apply_map(mapping, A, "source").space == target.space
 
 
@@ -79,7 +80,7 @@ def test_vecmap_follows_its_formula():
 
 
 def test_the_contrastive_gradients_are_those_of_its_loss():
-    random, sides = np.random.default_rng(0), (unit(A.matrix[:80]), unit(B.matrix[:70]))
+    random, sides = np.random.default_rng(0), (unit(A.rows()[:80]), unit(B.rows()[:70]))
     matrices = tuple(random.normal(size=(2, 12, 12)).astype(np.float32))
     pairs = np.array([0, 1, 1, 5, 9]), np.array([0, 1, 2, 5, 5])
     source, target = (
@@ -120,7 +121,7 @@ def test_reranking_learns_that_spelling_helps_here(seeds):
 @pytest.mark.parametrize("count", [1, 30])
 def test_scores_are_csls(seeds, count):
     mapping = align(A, B, AlignSettings(seeds, method="vecmap"))
-    cosines = unit(mapping.source(A.matrix)) @ unit(mapping.target(B.matrix)).T
+    cosines = unit(mapping.source(A.rows())) @ unit(mapping.target(B.rows())).T
     own, theirs = (np.sort(side, axis=1)[:, -10:].mean(axis=1) for side in (cosines, cosines.T))
     entries = [look_up(A, f"a{n}") for n in range(count)]
     for retrieval, wanted in (("nn", cosines), ("csls", 2 * cosines - own[:, None] - theirs)):
@@ -170,7 +171,9 @@ def test_a_failed_alignment_gives_no_map(write):
 
 @pytest.mark.parametrize("method", ["procrustes", "contrastive"])
 def test_dimensions_may_differ(seeds, method):
-    wide = replace(B, matrix=np.pad(B.matrix, ((0, 0), (0, 9))) @ rotation(21).astype("f"))
+    wide = replace(
+        B, storage=Storage(np.pad(B.rows(), ((0, 0), (0, 9))) @ rotation(21).astype("f"))
+    )
     assert accuracy(align(A, wide, AlignSettings(seeds, method=method)), A, wide) > 0.95
 
 
@@ -181,9 +184,9 @@ def test_a_map_refuses_other_spaces(seeds):
     with pytest.raises(WvError, match="has 5 dimensions"):
         apply_map(mapping, random_vectors(3, 5), "source")
     rows = apply_map(
-        mapping, make_vectors({"new": A.matrix[7], "none": np.zeros(12)}), "source"
-    ).matrix
-    assert np.allclose(rows, [apply_map(mapping, A, "source").matrix[7], np.zeros(12)], atol=1e-6)
+        mapping, make_vectors({"new": A.rows()[7], "none": np.zeros(12)}), "source"
+    ).rows()
+    assert np.allclose(rows, [apply_map(mapping, A, "source").rows()[7], np.zeros(12)], atol=1e-6)
 
 
 def test_entries_of_several_words_or_another_case_are_seeds(write):

@@ -14,6 +14,7 @@ from tests.support import (
     two_languages,
 )
 from wordvec_cli import api
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.formats.maps import load_map
 from wordvec_cli.queries.stability import agreement
 
@@ -59,9 +60,9 @@ def test_a_failure_exits_with_1_and_writes_nothing(wv):
 
 def test_rows_go_through_a_pipe_and_the_matrix_can_be_exported(wv):
     turn = rotation(12)
-    np.save("x.npy", A.matrix), np.save("y.npy", A.matrix @ turn), np.save("new.npy", B.matrix[:5])
+    np.save("x.npy", A.rows()), np.save("y.npy", A.rows() @ turn), np.save("new.npy", B.rows()[:5])
     wv.shell("wv align --rows x.npy y.npy -o m && cat new.npy | wv apply m --to npy > out.npy")
-    assert np.allclose(np.load("out.npy"), B.matrix[:5] @ turn, atol=1e-5)
+    assert np.allclose(np.load("out.npy"), B.rows()[:5] @ turn, atol=1e-5)
     wv.shell("wv convert m -o w.npy && wv convert m --side target -o t.tsv")
     assert np.allclose(np.load("w.npy"), turn, atol=1e-5)
     assert np.array_equal(np.loadtxt("t.tsv"), np.eye(12))
@@ -111,9 +112,9 @@ def test_vectors_that_share_a_space_need_no_map(wv, write):
 
 
 def test_drift_and_stability(wv):
-    moved = A.matrix.copy()
+    moved = A.rows().copy()
     moved[3] *= -1
-    other = replace(A, matrix=moved @ rotation(12).astype("f"))
+    other = replace(A, storage=Storage(moved @ rotation(12).astype("f")))
     save(A, "old.wv"), save(other, "new.wv")
     assert wv("drift", "old.wv", "new.wv", "-k", 2).firsts[0] == "a3"
     scores = dict(wv("stability", "old.wv", "new.wv", "old.wv", "-k", 5, "--top", 100).rows)

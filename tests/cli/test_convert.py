@@ -7,11 +7,12 @@ from safetensors.numpy import load_file
 from tests.support import FIXTURES, ROYALS, make_vectors, random_vectors, save
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.queries.lookup import look_up
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 
 @pytest.fixture(autouse=True)
 def royals(wv):
-    matrix = make_vectors(ROYALS).matrix
+    matrix = make_vectors(ROYALS).rows()
     save(make_vectors(ROYALS, context_matrix=-matrix, space="royal"), "v.wv")
 
 
@@ -23,7 +24,7 @@ def test_a_query_takes_any_format_through_a_compressed_pipe(wv, to):
 
 def test_npy_and_its_labels(wv, write):
     wv("convert", "v.wv", "-o", "v.npy", "--save-labels", "words")
-    assert np.array_equal(np.load("v.npy"), make_vectors(ROYALS).matrix)
+    assert np.array_equal(np.load("v.npy"), make_vectors(ROYALS).rows())
     assert wv("similarity", "-e", "v.npy", "--labels", "words", "king", "man").text == "0.500000\n"
     assert (
         wv("eval", "v.npy", write("man king woman queen\n"), "--labels", "words").rows[0][1]
@@ -42,7 +43,9 @@ def test_top_and_words_keep_the_space_and_the_contexts(wv, write):
     wv("convert", "v.wv", "--words", write("man\nqueen\napple\n"), "--top", 2, "-o", "few.wv")
     few = load_vectors("few.wv")
     assert (list(few.words), few.space) == (["queen", "man"], "royal")
-    assert few.matrix.tolist() == (-few.context_matrix).tolist() == [ROYALS["queen"], ROYALS["man"]]
+    assert (
+        few.rows().tolist() == (-few.contexts().rows()).tolist() == [ROYALS["queen"], ROYALS["man"]]
+    )
     assert few.provenance[-1]["options"]["top"] == 2
 
 
@@ -52,7 +55,7 @@ def test_smaller_numbers_work_everywhere(wv, dtype, error):
     save(vectors, "big.wv")
     wv("convert", "big.wv", "--dtype", dtype, "-o", "small.wv")
     assert load_file("small.wv")["vectors"].dtype == dtype
-    assert np.abs(load_vectors("small.wv").rows() - vectors.matrix).max() < error
+    assert np.abs(load_vectors("small.wv").rows() - vectors.rows()).max() < error
     exact, rounded = (
         wv("neighbors", "-e", name, "w0", "-k", 1).rows[0] for name in ("big.wv", "small.wv")
     )
@@ -95,7 +98,7 @@ def test_sif_weighs_by_frequency(wv):
 
 
 def test_embed_labels_documents_and_applies_the_vectors_tokeniser(wv):
-    save(make_vectors(ROYALS, tokenizer={"keep_case": False}, space="royal"), "t.wv")
+    save(make_vectors(ROYALS, tokenizer=WordTokenizer(), space="royal"), "t.wv")
     options = ("embed", "-e", "t.wv", "--column", "text", "--id-column", "id")
     table = "id,text\nd1,The King!\nd2,A woman.\n"
     assert wv(*options, stdin=table).rows[0] == ["d1", "1.0", "1.0", "0.0", "0.0"]

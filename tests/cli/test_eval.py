@@ -6,7 +6,7 @@ from tests.support import ROYALS, make_vectors, random_vectors, save
 
 @pytest.fixture(autouse=True)
 def files(wv, write):
-    matrix = make_vectors(ROYALS).matrix
+    matrix = make_vectors(ROYALS).rows()
     save(make_vectors(ROYALS, context_matrix=np.roll(matrix, 1, axis=0)), "v.wv")
     write(": royal\nman king woman queen\nking prince man apple\nman king woman x\n", "sets/q.txt")
     write("king,prince,9\nking,man,5\nking,woman,6\nking,apple,1\n", "sets/s.csv")

@@ -80,7 +80,7 @@ def test_a_model_counts_for_itself_as_cooc_does(wv, write, model, unit):
 def test_each_option_changes_the_vectors(wv, model, option, value):
     wv("train", "--model", model, "--dim", 3, option, value, "-o", "v.wv", stdin=TEXT)
     plain = wordvec_cli.train(TEXT.splitlines(), wordvec_cli.Settings(model, dim=3))
-    assert not np.allclose(load_vectors("v.wv").matrix, plain.matrix)
+    assert not np.allclose(load_vectors("v.wv").rows(), plain.rows())
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,10 @@ from safetensors import safe_open
 from tests.support import FIXTURES, cells_of, load_matrix, make_vectors, save
 from wordvec_cli import api
 from wordvec_cli.conversion.describe import describe
+from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.labels import Labels
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 RAW = "I read the New York Times, in New York.\nNew\nYork is in St. Louis\n" * 20
 JOINED = "i read the new_york_times in new_york\nnew\nyork is in st_louis\n" * 20
@@ -31,7 +33,7 @@ def files(write, tmp_path, monkeypatch):
 
 def rows_in(path):
     vectors = api.load(path)
-    return dict(zip(vectors.words, vectors.matrix.tolist(), strict=True))
+    return dict(zip(vectors.words, vectors.rows().tolist(), strict=True))
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -93,14 +95,14 @@ def test_vectors_of_ready_tokens_take_raw_text_only_when_asked(write):
 
 
 def test_a_phrase_without_a_vector_is_embedded_as_its_words():
-    tokenizer = {"keep_case": False, "phrases": b"a b\nc d\n\na_b c_d"}
+    tokenizer = WordTokenizer(phrases=b"a b\nc d\n\na_b c_d")
     vectors = make_vectors(
         {"a": [8, 0], "b": [0, 4], "c": [9, 9], "c_d": [1, 2]}, tokenizer=tokenizer
     )
     assert api.embed(vectors, ["a b c d", "a b x a", "a_c"]) == pytest.approx(
         np.array([[3, 2], [16 / 3, 4 / 3], [0, 0]])
     )
-    plain = replace(vectors, tokenizer=None)
+    plain = replace(vectors, tokenizer=NO_TOKENIZER)
     assert api.embed(vectors, ["a b c d"], weighting="sif") == pytest.approx(
         api.embed(plain, ["a b c_d"], weighting="sif")
     )
@@ -108,7 +110,7 @@ def test_a_phrase_without_a_vector_is_embedded_as_its_words():
 
 @pytest.mark.parametrize("packed", [b"a", b"a b\n\n\nc d", b"a \0b", b"a " * 101])
 def test_corrupt_phrases_are_refused(packed):
-    path = save(make_vectors({"a": [1]}, tokenizer={"phrases": packed}), "v.wv")
+    path = save(make_vectors({"a": [1]}, tokenizer=WordTokenizer(phrases=packed)), "v.wv")
     with pytest.raises(WvError, match="corrupt"):
         api.embed(api.load(path), ["a b"])
 
@@ -134,5 +136,5 @@ def test_version_2_opens_whole():
     vectors = api.load(FIXTURES / "vectors-2-phrases.wv")
     assert api.embed(vectors, ["New York Times", "New York"]).tolist() == [[3, 4], [0, 1]]
     matrix = load_matrix(FIXTURES / "matrix-2-phrases.cooc")
-    assert matrix.tokenizer == {"keep_case": True, "verbatim": True, "phrases": b"New York"}
+    assert matrix.tokenizer == Tokenizer(phrases=b"New York")
     assert cells_of(matrix) == {("in", "New_York"): 1, ("New_York", "in"): 1}

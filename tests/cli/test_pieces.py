@@ -13,8 +13,8 @@ def test_pieces_go_from_raw_text_to_queries(wv, write):
     assert "pieces already" in wv.error("train", "pieces", "--bpe", "m.bpe", "-o", "v.wv")
     wv.shell(f"wv train {text} --bpe m.bpe --dim 16 --epochs 3 -o v.wv && rm m.bpe")
     vectors = api.load("v.wv")
-    (pieces,) = pieces_of(vectors.bpe, ["t1w2t3w29"])
-    rows = vectors.matrix[[vectors.words.find(piece) for piece in pieces if piece in vectors.words]]
+    (pieces,) = pieces_of(vectors.tokenizer.bpe, ["t1w2t3w29"])
+    rows = vectors.rows()[[vectors.words.find(piece) for piece in pieces if piece in vectors.words]]
     assert len(pieces) > 1
     assert np.allclose(api.vector(vectors, "T1W2T3W29"), rows.mean(axis=0))
     assert np.allclose(api.embed(vectors, ["T1W2T3W29"])[0], rows.mean(axis=0), atol=1e-6)

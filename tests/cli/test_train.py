@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from tests.support import FOUR_SENTENCES, topic_purity
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.formats.files import load_vectors
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 TEXT = FOUR_SENTENCES * 30
 QUICK = ("--dim", 8, "--epochs", 2)
@@ -27,8 +29,8 @@ def test_tokenizing_inside_or_in_a_pipe_gives_the_same_vectors(wv, write):
     wv.shell("wv tokenize raw.txt | wv train -o a.wv && wv train --tokenize raw.txt -o b.wv")
     piped, direct = load_vectors("a.wv"), load_vectors("b.wv")
     assert list(piped.words) == list(direct.words)
-    assert np.array_equal(piped.matrix, direct.matrix)
-    assert (piped.tokenizer, direct.tokenizer) == (None, {"keep_case": False})
+    assert np.array_equal(piped.rows(), direct.rows())
+    assert (piped.tokenizer, direct.tokenizer) == (NO_TOKENIZER, WordTokenizer())
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +60,7 @@ def test_each_option_changes_the_vectors_and_is_recorded(wv, baseline, option, v
         baseline["vectors"] = load_vectors("base.wv")
     wv("train", *QUICK, option, value, "-o", "v.wv", stdin=TEXT)
     vectors = load_vectors("v.wv")
-    assert not np.array_equal(vectors.matrix, baseline["vectors"].matrix)
+    assert not np.array_equal(vectors.rows(), baseline["vectors"].rows())
     assert vectors.space != baseline["vectors"].space
     assert vectors.provenance[0]["options"][option[2:].replace("-", "_")] == value
 

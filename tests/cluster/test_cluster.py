@@ -20,7 +20,7 @@ from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.cooc import write_cooc
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 PART_BYTES = 9000
@@ -36,7 +36,7 @@ def source(write):
         write("no line end", "d.txt"),
     ]
     phrases = write("".join(f"t0w0 t0w{n}\n" for n in range(200)), "phrases.tsv")
-    return TextSource(files, spelling=Spelling()).with_phrases([phrases])
+    return TextSource(files, tokenizer=WordTokenizer()).with_phrases([phrases])
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ def test_which_orders_are_alphabetical(words, wanted):
 
 def test_frequent_words_come_from_counts_then_order_then_an_even_sample():
     counted = file_of(sorted(WORDS), np.arange(400))
-    counted.matrix[398] = 0
+    counted.rows()[398] = 0
     assert frequent_ids(counted, 3).tolist() == [399, 397, 396]
     assert frequency_ranks(counted)[:2].tolist() == [399, 398]
     assert frequent_ids(file_of(WORDS), 4).tolist() == [0, 1, 2, 3]
@@ -76,7 +76,7 @@ def test_taking_the_first_words_says_if_they_are_not_the_frequent_ones(notes, jo
 def test_a_sorted_file_is_scored_by_its_lower_case_variants():
     vectors = file_of(sorted([*WORDS, "KING", "King", "king", "queen", "pawn"]))
     for word, sign in {"KING": -1, "King": -1, "king": 1, "queen": 1, "pawn": -1}.items():
-        vectors.matrix[vectors.words.find(word)] = sign
+        vectors.rows()[vectors.words.find(word)] = sign
     test = SimilaritySet("set", [("king", "queen", 9.0), ("king", "pawn", 1.0)])
     assert evaluate(vectors, [test], EvalSettings())[0].score == pytest.approx(1)
 

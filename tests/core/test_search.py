@@ -11,7 +11,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.analogy_search import SharedTerms
 
 VECTORS = random_vectors(700, 12)
-ROWS = unit(VECTORS.matrix)
+ROWS = unit(VECTORS.rows())
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def small_tiles(monkeypatch):
 
 @given(st.integers(1, 70), st.integers(1, 60), st.sampled_from([None, 90, np.arange(5, 700, 3)]))
 def test_it_matches_a_full_sort_on_any_threads(count, k, among):
-    directions = unit(random_vectors(count, 12, seed=count).matrix)
+    directions = unit(random_vectors(count, 12, seed=count).rows())
     allowed = np.arange(700)[:among] if not isinstance(among, np.ndarray) else among
     cosines = directions @ ROWS.T
     ids, scores = nearest(VECTORS, Cosine(directions, tile_size=16), k, among, 1)

@@ -68,7 +68,7 @@ def test_analogies_fold_case_skip_unknown_words_and_sum_sections():
 
 def test_a_comparison_is_paired_on_the_items_that_both_cover():
     ours, theirs = random_vectors(200, 8), random_vectors(150, 8, seed=1)
-    rows = unit(ours.matrix)
+    rows = unit(ours.rows())
     test = SimilaritySet(
         "set", [(f"w{n}", f"w{n + 1}", float(rows[n] @ rows[n + 1])) for n in range(199)]
     )
@@ -129,8 +129,8 @@ def test_only_what_lower_case_merges_is_folded(first, second, is_merged):
 def test_baskets_score_as_a_plain_ranking_does(monkeypatch):
     monkeypatch.setattr(search, "_NUMBERS_IN_TILE", 200)
     vectors, random = random_vectors(120, 4), np.random.default_rng(1)
-    vectors.matrix[::7] = 0
-    rows, has_vector = unit(vectors.matrix), vectors.matrix.any(axis=1) & (np.arange(120) < 100)
+    vectors.rows()[::7] = 0
+    rows, has_vector = unit(vectors.rows()), vectors.rows().any(axis=1) & (np.arange(120) < 100)
     baskets = [random.integers(120, size=size) for size in random.choice([2, 5, 200], 600)]
     hits = []
     for *others, hidden in baskets:

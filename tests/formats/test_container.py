@@ -17,6 +17,7 @@ from wordvec_cli.formats.labels import Labels
 from wordvec_cli.queries.answers import answer, resolve
 from wordvec_cli.queries.questions import Question
 from wordvec_cli.streams.outputs import open_output
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 
 @pytest.fixture
@@ -31,12 +32,12 @@ def test_any_words_round_trip(tmp_path, words, dim):
     assert list(loaded.words) == words
     assert [loaded.words.find(word) for word in words] == list(range(len(words)))
     assert loaded.words.find("absent") is None
-    assert np.array_equal(loaded.matrix, vectors.matrix)
+    assert np.array_equal(loaded.rows(), vectors.rows())
 
 
 def test_the_safetensors_library_opens_it(saved):
     with safe_open(saved, "np") as file:
-        assert np.array_equal(file.get_tensor("vectors"), make_vectors(ROYALS).matrix)
+        assert np.array_equal(file.get_tensor("vectors"), make_vectors(ROYALS).rows())
         assert json.loads(file.metadata()["wv"])["kind"] == "vectors"
         assert (
             file.get_tensor("sha256").tobytes() == hashlib.sha256(saved.read_bytes()[:-32]).digest()
@@ -44,7 +45,7 @@ def test_the_safetensors_library_opens_it(saved):
 
 
 def test_opening_maps_the_file(saved):
-    matrix = load_vectors(saved).matrix
+    matrix = load_vectors(saved).rows()
     with saved.open("r+b") as file:
         file.seek(saved.read_bytes().index(matrix.tobytes()))
         file.write(np.float32(42).tobytes())
@@ -89,11 +90,11 @@ def test_version_1_opens_whole():
     vectors = load_vectors(FIXTURES / "vectors-1.wv", verify=True)
     assert list(vectors.words) == ["a", "b"]
     assert vectors.words.counts.tolist() == [2, 1]
-    assert list(vectors.context_words) == ["x", "y", "z"]
-    assert vectors.matrix.tolist() == [[3, 4], [0, 1]]
-    assert vectors.context_matrix.tolist() == [[1, 0], [0, 1], [1, 1]]
+    assert list(vectors.contexts().words) == ["x", "y", "z"]
+    assert vectors.rows().tolist() == [[3, 4], [0, 1]]
+    assert vectors.contexts().rows().tolist() == [[1, 0], [0, 1], [1, 1]]
     assert vectors.norms.tolist() == [5, 1]
-    assert (vectors.space, vectors.tokenizer) == ("0123456789abcdef", {"keep_case": True})
+    assert (vectors.space, vectors.tokenizer) == ("0123456789abcdef", WordTokenizer(keep_case=True))
     assert vectors.provenance[0]["options"] == {"dim": 2}
 
 

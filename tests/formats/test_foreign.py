@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from tests.support import ROYALS, make_vectors, save
-from wordvec_cli.core.vectors import Subwords
+from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.queries.lookup import look_up
@@ -60,7 +60,7 @@ def test_every_format_round_trips_exactly(tmp_path, words, matrix, to):
     vectors = make_vectors(dict(zip(words, matrix, strict=True)))
     loaded = load_vectors(save(vectors, tmp_path / "v", to))
     assert loaded.words.encoded() == vectors.words.encoded()
-    assert np.array_equal(loaded.matrix, matrix)
+    assert np.array_equal(loaded.rows(), matrix)
 
 
 @given(st.floats(-1e15, 1e15), st.sampled_from(["{!r}", "{:.6f}", "{:e}", "{:+.25f}", "{:.3G}"]))
@@ -198,7 +198,7 @@ def test_fasttext_composes_known_and_unseen_words(write, tmp_path, through):
     if through:
         vectors = load_vectors(save(vectors, tmp_path / "copy", through))
     assert [look_up(vectors, word).row.tolist() for word in ("a", "unseen")] == [[2, 4], [3, 6]]
-    assert (vectors.context_matrix.tolist(), vectors.words.counts.tolist()) == ([[8, 9]], [7])
+    assert (vectors.contexts().rows().tolist(), vectors.words.counts.tolist()) == ([[8, 9]], [7])
 
 
 def test_a_quantised_classifier_is_refused_by_name(write):
@@ -217,4 +217,4 @@ def test_a_damaged_file_gives_finite_vectors_or_a_clear_error(write, tmp_path, t
         vectors = load_vectors(write(bytes(data if change else data[:at]), f"{to}{at}-{change}"))
     except WvError:
         return
-    assert np.isfinite(vectors.matrix).all()
+    assert np.isfinite(vectors.rows()).all()

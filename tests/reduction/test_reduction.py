@@ -4,7 +4,7 @@ import pytest
 from tests.support import random_vectors, save, topic_text, two_languages
 from wordvec_cli import api
 from wordvec_cli.core import tiles
-from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.reduction.network import Network
 from wordvec_cli.reduction.reduce import reduce
@@ -18,20 +18,18 @@ def swiss_roll(count):
         np.random.default_rng(0).uniform([1.5 * np.pi, 0], [4.5 * np.pi, 21], (count, 2)).T
     )
     points = np.column_stack([angle * np.cos(angle), height, angle * np.sin(angle)])
-    return api.VectorSet(Vocabulary.numbered(count, 0), points.astype("f")), angle
+    return VectorSet.numbered(points.astype("f")), angle
 
 
 def test_pca_is_exact_over_tiles_and_far_from_the_origin(monkeypatch):
     monkeypatch.setattr(tiles, "_TILE_NUMBERS", 500)
-    rows = np.vstack([VECTORS.matrix + 1000, np.zeros((1, 12), "f")])
-    reduced, mapping = reduce(
-        api.VectorSet(Vocabulary.numbered(301, 0), rows), ReduceSettings(dim=4)
-    )
+    rows = np.vstack([VECTORS.rows() + 1000, np.zeros((1, 12), "f")])
+    reduced, mapping = reduce(VectorSet.numbered(rows), ReduceSettings(dim=4))
     left, values, _ = np.linalg.svd(
         rows[:-1] - rows[:-1].mean(axis=0, dtype=float), full_matrices=False
     )
-    assert np.allclose(np.abs(reduced.matrix[:-1]), np.abs(left * values)[:, :4], atol=2e-3)
-    assert not reduced.matrix[-1].any()
+    assert np.allclose(np.abs(reduced.rows()[:-1]), np.abs(left * values)[:, :4], atol=2e-3)
+    assert not reduced.rows()[-1].any()
     assert mapping.quality["variance"] == pytest.approx(
         np.sum(values[:4] ** 2) / np.sum(values**2), abs=1e-4
     )
@@ -42,8 +40,8 @@ def test_the_options_of_pca():
         return reduce(VECTORS, ReduceSettings(**options))
 
     whole, mapping = result(dim=12)
-    assert np.allclose(result(remove_top=2, dim=3)[0].matrix, whole.matrix[:, 2:5], atol=1e-5)
-    assert np.allclose(np.cov(result(whiten=True)[0].matrix.T), np.eye(12), atol=1e-4)
+    assert np.allclose(result(remove_top=2, dim=3)[0].rows(), whole.rows()[:, 2:5], atol=1e-5)
+    assert np.allclose(np.cov(result(whiten=True)[0].rows().T), np.eye(12), atol=1e-4)
     enough, kept = result(variance=0.8)
     assert kept.quality["variance"] >= 0.8 > result(dim=enough.dim - 1)[1].quality["variance"]
     assert result(dim=2)[1].quality["neighbor_overlap"] < 0.5 < mapping.quality["neighbor_overlap"]
@@ -93,7 +91,7 @@ def test_the_options_of_an_autoencoder():
     def codes(threads=1, **options):
         return reduce(
             VECTORS, ReduceSettings("autoencoder", 4, **{"steps": 60} | options), threads
-        )[0].matrix
+        )[0].rows()
 
     plain = codes()
     assert np.array_equal(plain, codes(3))
@@ -115,7 +113,7 @@ def test_the_options_of_an_autoencoder():
 def test_lle_unrolls_a_swiss_roll():
     roll, angle = swiss_roll(700)
     places, other = (
-        reduce(roll, ReduceSettings("lle", neighbors=count))[0].matrix for count in (10, 100)
+        reduce(roll, ReduceSettings("lle", neighbors=count))[0].rows() for count in (10, 100)
     )
     fits = [
         max(abs(np.corrcoef(angle, column)[0, 1]) for column in one.T) for one in (places, other)
@@ -126,17 +124,17 @@ def test_lle_unrolls_a_swiss_roll():
 def test_tsne_keeps_clusters_apart_on_any_threads():
     random = np.random.default_rng(0)
     rows = np.repeat(3 * random.normal(size=(3, 10)), 30, axis=0) + random.normal(size=(90, 10))
-    vectors = api.VectorSet(Vocabulary.numbered(90, 0), rows.astype("f"))
-    one, two = (reduce(vectors, ReduceSettings("tsne"), threads)[0].matrix for threads in (1, 2))
+    vectors = VectorSet.numbered(rows.astype("f"))
+    one, two = (reduce(vectors, ReduceSettings("tsne"), threads)[0].rows() for threads in (1, 2))
     assert np.array_equal(one, two)
     nearest = np.argsort(np.linalg.norm(one[:, None] - one, axis=2), axis=1)[:, 1:10]
     assert (nearest // 30 == np.arange(90)[:, None] // 30).all()
-    assert not np.allclose(one, reduce(vectors, ReduceSettings("tsne", perplexity=5), 1)[0].matrix)
+    assert not np.allclose(one, reduce(vectors, ReduceSettings("tsne", perplexity=5), 1)[0].rows())
 
 
 @pytest.mark.parametrize("method", ["lle", "tsne"])
 def test_a_size_that_would_take_hours_is_refused(method):
-    many = api.VectorSet(Vocabulary.numbered(100_001, 0), np.ones((100_001, 4), "f"))
+    many = VectorSet.numbered(np.ones((100_001, 4), "f"))
     with pytest.raises(WvError, match="--top"):
         reduce(many, ReduceSettings(method))
 
@@ -152,31 +150,31 @@ def test_a_saved_map_repeats_the_reduction(wv, write, method):
     assert "of the variance is kept" in notes
     small, everything = api.load("small.wv"), api.load("all.wv")
     assert small.space == everything.space != VECTORS.space
-    assert np.allclose(small.matrix, everything.matrix[:200:2], atol=1e-5)
+    assert np.allclose(small.rows(), everything.rows()[:200:2], atol=1e-5)
 
 
 @pytest.mark.parametrize("method", ["pca", "lle", "tsne"])
 def test_vectors_that_are_all_the_same_are_refused(method):
     with pytest.raises(WvError, match="are the same"):
         reduce(
-            api.VectorSet(Vocabulary.numbered(60, 0), np.ones((60, 5), "f")),
+            VectorSet.numbered(np.ones((60, 5), "f")),
             ReduceSettings(method, 2),
         )
 
 
 def test_one_dimension_can_be_read_back_from_text(tmp_path):
     line = reduce(VECTORS, ReduceSettings(dim=1))[0]
-    assert np.array_equal(api.load(save(line, tmp_path / "line", "glove")).matrix, line.matrix)
+    assert np.array_equal(api.load(save(line, tmp_path / "line", "glove")).rows(), line.rows())
 
 
 def test_pca_of_few_wide_vectors_is_exact_and_needs_no_square_matrix():
     # The covariance of this many dimensions would take 80 GB.
     vectors = random_vectors(12, 100_000)
-    vectors.matrix[3] = 0
+    vectors.rows()[3] = 0
     reduced, mapping = reduce(vectors, ReduceSettings(dim=4), threads=128)
-    rows = np.delete(vectors.matrix, 3, axis=0).astype(float)
+    rows = np.delete(vectors.rows(), 3, axis=0).astype(float)
     left, values, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
-    found = np.delete(reduced.matrix, 3, axis=0)
+    found = np.delete(reduced.rows(), 3, axis=0)
     assert np.allclose(np.abs(found), np.abs(left * values)[:, :4], atol=0.01)
     share = np.sum(values[:4] ** 2) / np.sum(values**2)
     assert mapping.quality["variance"] == pytest.approx(share, abs=1e-5)
@@ -188,11 +186,9 @@ def test_more_directions_than_vectors_are_still_orthonormal():
 
 
 def test_a_layout_leaves_out_rows_of_zeros():
-    rows = VECTORS.matrix[:40]
+    rows = VECTORS.rows()[:40]
     plain, padded = (
-        reduce(api.VectorSet(Vocabulary.numbered(len(one), 0), one), ReduceSettings("lle"))[
-            0
-        ].matrix
+        reduce(VectorSet.numbered(one), ReduceSettings("lle"))[0].rows()
         for one in (rows, np.pad(rows, ((3, 0), (0, 0))))
     )
     assert np.array_equal(padded, np.pad(plain, ((3, 0), (0, 0))))

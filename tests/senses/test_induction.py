@@ -5,6 +5,8 @@ import pytest
 
 from tests.support import FIXTURES, topic_text, with_pseudo_word
 from wordvec_cli import api
+from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.senses.induce import induce
 from wordvec_cli.senses.listing import list_senses
@@ -38,9 +40,9 @@ def split(plain):
 @pytest.mark.parametrize("method", ["fcse1", "fcse2"])
 def test_a_pseudo_word_splits_and_the_others_do_not(plain, method):
     one, three = induced(plain, 1, method=method), induced(plain, 3, method=method)
-    assert np.array_equal(one.matrix, three.matrix)
+    assert np.array_equal(one.rows(), three.rows())
     assert list(one.words)[len(plain.words) :] == ["bank#1", "bank#3"]
-    assert np.array_equal(one.matrix[:-2], plain.matrix)
+    assert np.array_equal(one.rows()[:-2], plain.rows())
     senses = list_senses(one, "bank", 5)
     assert sorted(sorted({word[:2] for word in sense.neighbors}) for sense in senses) == [
         ["t0"],
@@ -55,7 +57,7 @@ def test_a_pseudo_word_splits_and_the_others_do_not(plain, method):
 
 
 def test_vectors_without_contexts_get_senses_too(plain):
-    senses = list_senses(induced(api.VectorSet(plain.words, 20 * plain.matrix)), "bank", 5)
+    senses = list_senses(induced(VectorSet(plain.words, Storage(20 * plain.rows()))), "bank", 5)
     assert sorted(sense.neighbors[0][:2] for sense in senses) == ["t0", "t1"]
 
 
@@ -78,7 +80,7 @@ def test_the_caps_and_thresholds(plain, split):
             induced(plain, **options)
     assert not np.allclose(induced(plain, window=1).senses.centroids, split.senses.centroids)
     for options in ({"epochs": 1}, {"seed": 2}):
-        assert not np.array_equal(induced(plain, **options).matrix[-1], split.matrix[-1])
+        assert not np.array_equal(induced(plain, **options).rows()[-1], split.rows()[-1])
     with pytest.raises(UsageError, match="--gamma does not apply"):
         SenseSettings(gamma=1)
 

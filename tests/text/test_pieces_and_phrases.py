@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from wordvec_cli.counting.collocations import phrase_lines
 from wordvec_cli.errors import WvError
-from wordvec_cli.text import bpe, chinese, pieces
+from wordvec_cli.text import bpe, chinese
 from wordvec_cli.text.phrases import PhraseJoiner, read_phrases
 from wordvec_cli.text.source import TextSource, source_of_lines
-from wordvec_cli.text.spelling import Spelling
-from wordvec_cli.text.tokenizer import Tokenizer
+from wordvec_cli.text.tokenizers import piece_cutter as pieces
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.text.word_counter import count_words
 
 PROSE = ["The lower tower, the lowest towers.", "我们喜欢猫。我们喜欢狗。", "Newer and newest!"] * 5
@@ -64,15 +64,15 @@ def test_the_options_of_a_model():
 def test_chinese_is_segmented_in_mixed_text():
     text = "我爱北京天安门。\n\n买了iPhone手机, ok 中国\n"
     assert (
-        Tokenizer(Spelling())(text.encode()).decode()
+        WordTokenizer().cutter()(text.encode()).decode()
         == "我 爱 北京 天安门\n\n买 了 iphone 手机 ok 中国\n"
     )
-    assert Tokenizer(Spelling(simplified=True))("我們學習\n".encode()).decode() == "我们 学习\n"
+    assert WordTokenizer(simplified=True).cutter()("我們學習\n".encode()).decode() == "我们 学习\n"
 
 
 @given(st.text("我爱北京ab \n,", max_size=40))
 def test_segmenting_keeps_the_letters_and_the_lines(text):
-    tokens = Tokenizer(Spelling())(f"{text}\n".encode()).decode()
+    tokens = WordTokenizer().cutter()(f"{text}\n".encode()).decode()
     assert tokens.replace(" ", "") == text.replace(" ", "").replace(",", "") + "\n"
     assert all(line == " ".join(line.split()) for line in tokens.split("\n"))
 
@@ -80,8 +80,8 @@ def test_segmenting_keeps_the_letters_and_the_lines(text):
 def test_without_the_extra_chinese_is_refused_and_a_stray_name_is_not(monkeypatch):
     monkeypatch.setattr(chinese, "_can_segment", lambda: False)
     with pytest.raises(WvError, match=r"zh extra.*--bpe"):
-        Tokenizer(Spelling())("我爱北京天安门\n".encode())
-    tokens = Tokenizer(Spelling())(
+        WordTokenizer().cutter()("我爱北京天安门\n".encode())
+    tokens = WordTokenizer().cutter()(
         "The capital, Beijing (北京), lies in the north of China.\n".encode()
     )
     assert "beijing 北 京 lies" in tokens.decode()
@@ -136,18 +136,18 @@ def test_the_longest_phrase_is_joined_wherever_the_text_was_cut(phrases, words, 
 )
 def test_a_table_as_people_save_it(write, table):
     wanted = [[b"new", b"york"], [b"apollo", b"11"]]
-    assert read_phrases(write(table), Tokenizer(Spelling())) == wanted
+    assert read_phrases(write(table), WordTokenizer().cutter()) == wanted
     assert read_phrases(write(table.lower()), None) == wanted
 
 
 def test_a_second_pass_keeps_chinese_phrases_whole(write):
-    (words,) = read_phrases(write("北京_大学 校长\t0.9\t7\n"), Tokenizer(Spelling()))
+    (words,) = read_phrases(write("北京_大学 校长\t0.9\t7\n"), WordTokenizer().cutter())
     assert [word.decode() for word in words] == ["北京_大学", "校长"]
 
 
 def test_a_table_with_its_words_in_two_columns_is_refused(write):
     with pytest.raises(WvError, match="first column"):
-        read_phrases(write("new\tyork\t0.9\n"), Tokenizer(Spelling()))
+        read_phrases(write("new\tyork\t0.9\n"), WordTokenizer().cutter())
 
 
 def test_quotes_around_a_phrase_are_no_part_of_its_tokens(write):

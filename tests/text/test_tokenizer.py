@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from wordvec_cli.streams import text as text_streams
 from wordvec_cli.text.chinese import HAN_RUN
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.spelling import Spelling
-from wordvec_cli.text.tokenizer import Tokenizer
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 
-TOKENIZERS = {keep: Tokenizer(Spelling(keep)) for keep in (False, True)}
+TOKENIZERS = {keep: WordTokenizer(keep_case=keep).cutter() for keep in (False, True)}
 
 
 def tokenize(text, keep_case=False):
@@ -46,7 +45,7 @@ def test_keep_case_still_normalises():
 def plain_tokenize(line, keep_case):
     kinds = "".join("j" if c in "'’_" else unicodedata.category(c)[0] for c in line)
     words = (line[m.start() : m.end()] for m in re.finditer("[LN](j?[LNM])*", kinds))
-    return " ".join(map(Spelling(keep_case).normalize, words))
+    return " ".join(map(WordTokenizer(keep_case=keep_case).normalize, words))
 
 
 awkward = st.sampled_from(
@@ -68,5 +67,5 @@ def test_the_kernel_agrees_with_plain_python(text, keep_case):
 @given(st.text("aÉ'. \n", min_size=1, max_size=60), st.integers(4, 9))
 def test_the_block_size_changes_nothing(write, monkeypatch, text, size):
     monkeypatch.setattr(text_streams, "BLOCK_BYTES", size)
-    source = TextSource([write(text + "\n")], spelling=Spelling())
+    source = TextSource([write(text + "\n")], tokenizer=WordTokenizer())
     assert b"".join(source.tokenized(2)).decode() == tokenize(text) + "\n"

@@ -29,8 +29,8 @@ def test_each_learns_the_same_on_any_threads_and_memory(topics, write, monkeypat
     )
     assert topic_purity(vectors) > 0.95
     for other in others:
-        assert np.array_equal(other.matrix, vectors.matrix)
-        assert np.array_equal(other.context_matrix, vectors.context_matrix)
+        assert np.array_equal(other.rows(), vectors.rows())
+        assert np.array_equal(other.contexts().rows(), vectors.contexts().rows())
         assert other.provenance == vectors.provenance
 
 
@@ -41,7 +41,7 @@ def test_at_full_rank_ppmi_is_factorised_exactly(write, shift, smoothing):
     counts, vectors = dense_counts(source, settings), train(source, settings)
     noise = counts.sum(axis=0) ** smoothing / np.sum(counts.sum(axis=0) ** smoothing)
     wanted = np.log(np.maximum(1, counts / counts.sum(axis=1, keepdims=True) / noise / shift))
-    assert np.allclose(vectors.matrix @ vectors.context_matrix.T, wanted, atol=1e-3)
+    assert np.allclose(vectors.rows() @ vectors.contexts().rows().T, wanted, atol=1e-3)
 
 
 @pytest.mark.parametrize("weighting", ["log-entropy", "tfidf"])
@@ -55,8 +55,8 @@ def test_at_full_rank_lsa_is_factorised_exactly(write, weighting):
     if weighting == "tfidf":
         wanted = counts * np.log(4 / (counts > 0).sum(axis=1, keepdims=True))
     wanted /= np.linalg.norm(wanted, axis=0)
-    assert np.allclose(vectors.matrix @ vectors.context_matrix.T, wanted, atol=1e-4)
-    assert list(vectors.context_words) == ["1", "2", "3", "4"]
+    assert np.allclose(vectors.rows() @ vectors.contexts().rows().T, wanted, atol=1e-4)
+    assert list(vectors.contexts().words) == ["1", "2", "3", "4"]
 
 
 def test_the_truncated_svd_finds_the_largest_singular_values(topics):
@@ -67,7 +67,7 @@ def test_the_truncated_svd_finds_the_largest_singular_values(topics):
     counts = dense_counts(source, settings)
     ratios = counts * counts.sum() / np.outer(counts.sum(axis=1), counts.sum(axis=0))
     wanted = np.linalg.svd(np.log(np.maximum(1, ratios)), compute_uv=False)[:20]
-    assert np.linalg.norm(train(source, settings).matrix, axis=0) == pytest.approx(wanted, rel=1e-3)
+    assert np.linalg.norm(train(source, settings).rows(), axis=0) == pytest.approx(wanted, rel=1e-3)
 
 
 @pytest.mark.parametrize("model", ["skipgram", "glove", "ppmi"])
@@ -76,8 +76,8 @@ def test_emit_chooses_the_side(write, model):
     word, context, both = (
         train(source, Settings(model, dim=4, emit=e)) for e in ("word", "context", "sum")
     )
-    assert np.array_equal(context.matrix, word.context_matrix)
-    assert np.array_equal(both.matrix, word.matrix + context.matrix)
+    assert np.array_equal(context.rows(), word.contexts().rows())
+    assert np.array_equal(both.rows(), word.rows() + context.rows())
 
 
 def test_glove_stays_finite_on_a_repeated_line_and_names_a_rate_that_diverges(write):

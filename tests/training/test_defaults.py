@@ -110,7 +110,7 @@ def test_a_word_that_is_always_alone_gets_no_vector(options):
     lines = [text for line in LINES for text in (line, "hermit")]
     vectors = api.train(lines, Settings(dim=8, **options))
     assert sorted(vectors.words) == sorted(set(" ".join(LINES).split()))
-    assert len(vectors.context_matrix) == len(vectors.words)
+    assert len(vectors.contexts().rows()) == len(vectors.words)
     assert topic_purity(vectors) > 0.9
 
 
@@ -118,7 +118,7 @@ def test_a_new_word_that_is_always_alone_is_not_added():
     old = api.train(LINES, Settings(dim=8))
     new = api.train(["t0w1 fresh", "hermit", "t1w1"] * 9, Settings(freeze=True), init=old)
     assert list(new.words) == [*old.words, "fresh"]
-    assert np.array_equal(new.matrix[:-1], old.matrix)
+    assert np.array_equal(new.rows()[:-1], old.rows())
 
 
 @pytest.mark.parametrize(("draws", "count"), [(15, ""), (15, " 300"), (60, "")])

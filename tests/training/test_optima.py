@@ -55,12 +55,12 @@ def test_dot_products_reach_the_optimum(known_pairs, monkeypatch, loss, exponent
         lr=0.02,
     )
     vectors = train(TextSource([path]), settings)
-    counts = counts[np.ix_(list(map(int, vectors.words)), list(map(int, vectors.context_words)))]
+    counts = counts[np.ix_(list(map(int, vectors.words)), list(map(int, vectors.contexts().words)))]
     noise = counts.sum(axis=0) ** exponent / np.sum(counts.sum(axis=0) ** exponent)
     chances = counts / counts.sum(axis=1, keepdims=True)
     ratios = chances if loss == "nce" else chances / (NEGATIVES * noise)
     wanted = np.log(ratios[counts >= 30])
-    learnt = (vectors.matrix @ vectors.context_matrix.T)[counts >= 30]
+    learnt = (vectors.rows() @ vectors.contexts().rows().T)[counts >= 30]
     # Sixteen parts are far more than 200 words would get. They must add noise, but no bias.
     assert np.polyfit(wanted, learnt, 1)[0] == pytest.approx(1, abs=0.06 if parts == 1 else 0.1)
     assert np.mean(learnt - wanted) == pytest.approx(0, abs=0.06)

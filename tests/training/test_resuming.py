@@ -11,6 +11,8 @@ import pytest
 from tests.support import FIXTURES, FOUR_SENTENCES, WV, topic_purity, topic_text
 from wordvec_cli import api
 from wordvec_cli.core.matrix import Cells, Matrix
+from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import read_container
@@ -18,6 +20,7 @@ from wordvec_cli.formats.cooc import write_cooc
 from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource, source_of_lines
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.training.checkpoints import Checkpoints
 from wordvec_cli.training.epochs import TrainingHooks
 from wordvec_cli.training.settings import Settings
@@ -53,7 +56,7 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options):
         source, settings, threads=3, hooks=TrainingHooks(logs[1].append, checkpoints=checkpoints)
     )
     assert rounds[0] > 2
-    assert np.array_equal(resumed.matrix, whole.matrix)
+    assert np.array_equal(resumed.rows(), whole.rows())
     assert logs[0] == logs[1]
 
 
@@ -147,7 +150,7 @@ def imported_matrix(path, seed):
     counts = np.roll([1.0, 9, 40, 2, 90, 5], seed)
     cells = Cells(np.array([0, 2, 4, 6]), np.array([1, 2, 0, 2, 0, 1], np.int32), counts, 3)
     with open_output(path, binary=True) as output:
-        write_cooc(Matrix(words, words, cells, {"unit": "pairs"}, "given", None, [], ""), output)
+        write_cooc(Matrix(words, words, cells, {"unit": "pairs"}, "given", NO_TOKENIZER, [], ""), output)
     return TextSource([path])
 
 
@@ -178,7 +181,7 @@ def test_a_checkpoint_among_the_texts_is_not_read_as_one(tmp_path, write):
     with open_input(tmp_path / "checkpoint") as file:
         assert read_container(file).tensors["inputs"].shape == (16, 4)
     resumed = train(TextSource([tmp_path]), settings, hooks=stopping_after(0, tmp_path))
-    assert np.array_equal(resumed.matrix, whole.matrix)
+    assert np.array_equal(resumed.rows(), whole.rows())
 
 
 @pytest.fixture(scope="module")
@@ -189,7 +192,7 @@ def general():
 @pytest.mark.parametrize("is_foreign", [False, True])
 @pytest.mark.parametrize("freeze", [None, True])
 def test_a_warm_start_adds_words_among_the_old(general, freeze, is_foreign):
-    old = api.VectorSet(general.words, 30 * general.matrix) if is_foreign else general
+    old = VectorSet(general.words, Storage(30 * general.rows())) if is_foreign else general
     lines = topic_text(3, 50, 1200, seed=1).splitlines()
     with source_of_lines(lines) as source:
         new = train(source, Settings(freeze=freeze, epochs=9), init=old)
@@ -198,7 +201,7 @@ def test_a_warm_start_adds_words_among_the_old(general, freeze, is_foreign):
     assert topic_purity(new) > 0.98
     moved = {
         word[:2]
-        for word, same in zip(old.words, (new.matrix[:240] == old.matrix).all(axis=1), strict=True)
+        for word, same in zip(old.words, (new.rows()[:240] == old.rows()).all(axis=1), strict=True)
         if not same
     }
     assert moved == (set() if freeze else {"t0", "t1", "t2"})
@@ -235,7 +238,7 @@ def test_a_bootstrap_draws_lines_by_its_seed(write):
 
 
 def test_a_warm_start_tokenises_as_the_old_vectors_did(general):
-    new = api.train(["Fresh, T0W1!"] * 9, init=replace(general, tokenizer={"keep_case": False}))
+    new = api.train(["Fresh, T0W1!"] * 9, init=replace(general, tokenizer=WordTokenizer()))
     assert list(new.words)[len(general.words) :] == ["fresh"]
 
 

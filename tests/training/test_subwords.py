@@ -62,7 +62,7 @@ def test_every_ngram_takes_its_words_whole_steps(word_weight):
 )
 def test_models_learn_topics_alike_on_any_threads(options):
     one, three = trained(1, **options), trained(3, **options)
-    assert np.array_equal(one.matrix, three.matrix)
+    assert np.array_equal(one.rows(), three.rows())
     assert topic_purity(one) > 0.95
     if one.subwords is not None:
         assert np.array_equal(one.subwords.matrix, three.subwords.matrix)
@@ -108,7 +108,7 @@ def test_given_options_override_a_preset():
 
 
 def test_a_blend_is_centred_and_more_even():
-    plain, blended = trained().matrix, trained(emit="blend").matrix
+    plain, blended = trained().rows(), trained(emit="blend").rows()
     spreads = [np.linalg.svd(rows, compute_uv=False) for rows in (plain, blended)]
     assert spreads[1][0] / spreads[1][-1] < spreads[0][0] / spreads[0][-1] / 2
     assert np.linalg.norm(blended.mean(axis=0)) < np.linalg.norm(plain.mean(axis=0)) / 5
@@ -119,7 +119,7 @@ def test_a_file_gives_the_same_vectors_for_all_words(tmp_path, to):
     vectors, unseen = trained(preset="best", epochs=1), [b"t1w999", b"xt2w1"]
     api.save(vectors, tmp_path / "file", to)
     loaded = api.load(tmp_path / "file")
-    assert np.allclose(loaded.matrix, vectors.matrix, atol=1e-5)
+    assert np.allclose(loaded.rows(), vectors.rows(), atol=1e-5)
     assert np.allclose(
         compose(loaded.subwords, unseen), compose(vectors.subwords, unseen), atol=1e-6
     )
@@ -153,6 +153,6 @@ def test_eval_composes_unseen_words_unless_told_not_to(write):
 def test_a_words_own_weight_loosens_its_tie_to_its_spelling():
     def tie(word_weight):
         vectors = trained(subwords="2-3", word_weight=word_weight)
-        return np.abs(vectors.matrix - compose(vectors.subwords, vectors.words.encoded())).mean()
+        return np.abs(vectors.rows() - compose(vectors.subwords, vectors.words.encoded())).mean()
 
     assert tie(1) < tie(50) / 2

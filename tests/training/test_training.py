@@ -33,8 +33,8 @@ def test_every_model_and_loss_learns_the_same_on_any_threads(topics, model, loss
     assert topic_purity(vectors) > 0.95
     assert epochs[1].loss < epochs[0].loss
     for other, other_epochs in others:
-        assert np.array_equal(other.matrix, vectors.matrix)
-        assert np.array_equal(other.context_matrix, vectors.context_matrix)
+        assert np.array_equal(other.rows(), vectors.rows())
+        assert np.array_equal(other.contexts().rows(), vectors.contexts().rows())
         assert other_epochs == epochs
 
 
@@ -56,7 +56,7 @@ def test_defaults_on_three_words(write, model):
     lines = np.random.default_rng(0).choice(["cat purrs\n", "kitten purrs\n"], 300)
     vectors, _ = run(write("".join(lines)), model=model)
     cat, kitten, purrs = (vectors.words.find(word) for word in ("cat", "kitten", "purrs"))
-    rows = vectors.matrix / vectors.norms[:, None]
+    rows = vectors.rows() / vectors.norms[:, None]
     assert rows[cat] @ rows[kitten] > 0.8 > rows[cat] @ rows[purrs]
 
 
@@ -84,7 +84,7 @@ def test_a_whole_line_window_joins_distant_items(write, model):
     vectors, epochs = run(path, model=model, window="line", sample=0, epochs=20)
     assert epochs[0].examples == 1000 * (110 if model == "skipgram" else 11)
     firsts, lasts = ([vectors.words.find(f"{end}{n}") for n in range(5)] for end in "ab")
-    scores = vectors.matrix[firsts] @ vectors.context_matrix[lasts].T
+    scores = vectors.rows()[firsts] @ vectors.contexts().rows()[lasts].T
     assert scores.argmax(axis=1).tolist() == list(range(5))
 
 

@@ -12,9 +12,9 @@ from wordvec_cli.alignment.seeds import Seeds, shared_ids, word_seeds
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.frequency import frequency_ranks
 from wordvec_cli.core.search import Cosine, nearest, shared_share
+from wordvec_cli.core.storage import row_norms
 from wordvec_cli.core.tiles import by_tiles, tile_workers
-from wordvec_cli.core.vectors import VectorSet, row_norms, unit
-from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.answers import words_near
@@ -120,9 +120,7 @@ def _keeps_company(seeds: Seeds, words: Longs, threads: int | None) -> Longs:
 
     def company(rows: Floats) -> Longs:
         queries = Excluding(Cosine(rows[words]), words[:, None].tolist())
-        return nearest(
-            VectorSet(Vocabulary.numbered(size, 0), rows[:size]), queries, k, None, threads
-        )[0]
+        return nearest(VectorSet.numbered(rows[:size]), queries, k, None, threads)[0]
 
     kept = shared_share(company(seeds.source), company(seeds.target))
     return np.flatnonzero(kept >= max(_KEPT_SHARE, 2 / k))

@@ -29,9 +29,8 @@ def gloss(translator: Translator, source: TextSource, threads: int | None) -> It
     text = spell_pieces(
         (corpus.ids[span] for span in tiles(len(corpus.ids), _TOKENS_AT_ONCE)), words
     )
-    if (model := translator.target.bpe) is None:
+    tokenizer = translator.target.tokenizer
+    if not tokenizer.has_pieces:
         return text
-    from wordvec_cli.text.bpe import decode
-
     blocks = whole_lines(Block(data, source.name, 0) for data in text)
-    return (decode(model, block.data) for block in blocks)
+    return (tokenizer.decode(block.data) for block in blocks)

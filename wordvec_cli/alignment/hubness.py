@@ -7,8 +7,9 @@ from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import TargetIndex, Transform
+from wordvec_cli.core.storage import row_norms
 from wordvec_cli.core.tiles import by_tiles, tiles
-from wordvec_cli.core.vectors import VectorSet, row_norms, unit
+from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.parallel import Workers
 
 REFERENCE_WORDS = 30_000

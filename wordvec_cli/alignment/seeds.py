@@ -10,6 +10,7 @@ from wordvec_cli import progress
 from wordvec_cli.alignment.language import Language
 from wordvec_cli.alignment.settings import AlignSettings
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.tiles import by_tiles
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError, quoted
@@ -107,7 +108,7 @@ def find_entries(vectors: VectorSet, entries: Sequence[str]) -> Longs:
     """As a query finds words; but dictionaries are often in lower case where vectors are not."""
     ids = find_words(vectors, entries)
     absent = np.flatnonzero(ids < 0)
-    if vectors.tokenizer is None or vectors.tokenizer.get("keep_case"):
+    if vectors.tokenizer.keep_case:
         ids[absent] = find_words(vectors, [entries[place].title() for place in absent.tolist()])
     return ids
 
@@ -171,9 +172,9 @@ def _sentences(side: Language, path: PathLike, encoding: str, workers: Workers) 
     vectors = side.vectors
     words = VectorSet(
         vectors.words,
-        by_tiles(side.unmapped.prepared, vectors.rows(), workers),
+        Storage(by_tiles(side.unmapped.prepared, vectors.rows(), workers)),
         tokenizer=vectors.tokenizer,
         name=vectors.name,
     )
-    means = embed(words, TextSource([path], encoding), threads=workers.count).matrix
+    means = embed(words, TextSource([path], encoding), threads=workers.count).rows()
     return unit(means) if side.unmapped.normalizes else means

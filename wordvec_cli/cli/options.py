@@ -9,6 +9,7 @@ from typer import Argument, Option
 from wordvec_cli import progress
 from wordvec_cli.cli.messages import reporter_for
 from wordvec_cli.core.parameters import WIDEST_WINDOW, Window
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.counting.settings import DEFAULT_MEMORY
 from wordvec_cli.errors import UsageError, WvError
 
@@ -135,9 +136,11 @@ def text_source(
     phrases: list[str] | None = None,
 ) -> "TextSource":
     from wordvec_cli.text.source import TextSource
-    from wordvec_cli.text.spelling import Spelling
+    from wordvec_cli.text.tokenizers.words import WordTokenizer
 
-    spelling = Spelling(keep_case, simplified) if tokenize else None
+    spelling = (
+        WordTokenizer(keep_case=keep_case, simplified=simplified) if tokenize else NO_TOKENIZER
+    )
     if keep_case or simplified:
         option = "--keep-case" if keep_case else "--simplified"
         if bpe:
@@ -148,8 +151,9 @@ def text_source(
         inputs(*(paths or ["-"]), *(phrases or ()), bpe)
     if bpe:
         from wordvec_cli.text.bpe import read_model
+        from wordvec_cli.text.tokenizers.pieces import PieceTokenizer
 
-        spelling = Spelling(bpe=read_model(bpe))
+        spelling = PieceTokenizer(bpe=read_model(bpe))
     source = TextSource(paths or (), encoding, column, per_file, spelling, id_column)
     return source.with_phrases(phrases or ())
 

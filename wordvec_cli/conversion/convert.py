@@ -2,7 +2,7 @@
 
 import os
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wordvec_cli import progress
 from wordvec_cli.conversion.content import read_content
@@ -10,7 +10,6 @@ from wordvec_cli.conversion.shrinking import shrink
 from wordvec_cli.core.maps import Map, Side
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import VectorSet
-from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.files import Content, open_known
 from wordvec_cli.formats.labels import Labels, write_labels
@@ -53,10 +52,12 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
             original = read_content(found, path, job.labels, verify=True)
         content = _changed(original, job)
         is_matrix = isinstance(content, Matrix)
-        contexts = content.contexts if isinstance(content, Matrix) else content.context_words
-        for words, file in zip(
-            (content.words, contexts or content.words), label_files, strict=True
-        ):
+        contexts = (
+            content.contexts
+            if isinstance(content, Matrix)
+            else (content.context_vectors or content).words
+        )
+        for words, file in zip((content.words, contexts), label_files, strict=True):
             if file is not None:
                 write_labels(words, file, with_counts=is_matrix)
         if isinstance(content, Matrix):
@@ -79,7 +80,7 @@ def _matrix_of(mapping: Map, job: Conversion) -> VectorSet:
         raise UsageError("a map's matrix goes whole, to npy or tsv")
     if side.mean is not None:
         progress.note("rows are centred before they meet this matrix; `wv apply` does it all")
-    return VectorSet(Vocabulary.numbered(side.dim, 0), side.layers[0].matrix, name=mapping.name)
+    return replace(VectorSet.numbered(side.layers[0].matrix), name=mapping.name)
 
 
 def _changed(content: Content, job: Conversion) -> VectorSet | Matrix:

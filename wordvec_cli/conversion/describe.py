@@ -11,8 +11,8 @@ from wordvec_cli.formats.container import Container, kind_of, read_container, ve
 from wordvec_cli.formats.files import DetectedFile, open_known
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.text_layout import first_lines
+from wordvec_cli.formats.tokenizers import tokenizer_parts
 from wordvec_cli.formats.vocab import read_vocabulary
-from wordvec_cli.formats.wv import tokenizer_parts
 from wordvec_cli.streams.inputs import OpenedPath, PathLike
 
 _FORMAT_NAMES = {
@@ -55,11 +55,11 @@ def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, 
 
 
 def _vector_facts(vectors: VectorSet) -> dict[str, Any]:
-    has_contexts, subwords = vectors.context_matrix is not None, vectors.subwords
+    subwords = vectors.subwords
     return {
         "dim": vectors.dim,
-        "dtype": vectors.matrix.dtype.name,
-        "contexts": len(vectors.context_words or vectors.words) if has_contexts else None,
+        "dtype": vectors.storage.dtype,
+        "contexts": vectors.context_vectors and len(vectors.context_vectors.words),
         "subwords": subwords and f"{subwords.shortest}-{subwords.longest}",
         "buckets": subwords and subwords.buckets,
         "senses": None if vectors.senses is None else len(vectors.senses),

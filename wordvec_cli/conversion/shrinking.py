@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.frequency import note_unless_frequent
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign import row_blocks
@@ -46,19 +47,17 @@ def _subset(vectors: VectorSet, ids: Longs) -> VectorSet:
     if vectors.senses is not None and len(ids) < len(vectors.words):
         progress.note("a subset keeps senses only as rows, which `wv senses` cannot use")
         vectors = replace(vectors, senses=None)
-    fields = ["matrix", "scales", "stored_norms"]
-    if vectors.context_words is None:
-        fields += ["context_matrix", "context_scales"]
-    taken = {name: rows[ids] for name in fields if (rows := getattr(vectors, name)) is not None}
-    return replace(vectors, words=vectors.words.take(ids), **taken)
+    words, contexts = vectors.words.take(ids), vectors.context_vectors
+    if contexts is not None and vectors.shares_words_with_contexts:
+        contexts = replace(contexts, words=words, storage=contexts.storage.take(ids))
+    return replace(
+        vectors, words=words, storage=vectors.storage.take(ids), context_vectors=contexts
+    )
 
 
 def _stored_as(vectors: VectorSet, dtype: Dtype) -> VectorSet:
-    matrix, scales = _cast(vectors, dtype)
-    result = replace(vectors, matrix=matrix, scales=scales, stored_norms=None)
-    if vectors.context_matrix is not None:
-        matrix, scales = _cast(vectors.contexts(), dtype)
-        result = replace(result, context_matrix=matrix, context_scales=scales)
+    contexts = vectors.context_vectors and _stored_as(vectors.context_vectors, dtype)
+    result = replace(vectors, storage=_cast(vectors, dtype), context_vectors=contexts)
     if (subwords := vectors.subwords) is not None:
         matrix = _as_floats(
             subwords.matrix, "float32" if dtype == "float32" else "float16", vectors.name
@@ -67,9 +66,9 @@ def _stored_as(vectors: VectorSet, dtype: Dtype) -> VectorSet:
     return result
 
 
-def _cast(vectors: VectorSet, dtype: Dtype) -> tuple[NDArray[Any], Floats | None]:
+def _cast(vectors: VectorSet, dtype: Dtype) -> Storage:
     """int8 keeps a scale for each row, so that short vectors lose no more than long ones."""
-    matrix = np.empty(vectors.matrix.shape, dtype)
+    matrix = np.empty((len(vectors.words), vectors.dim), dtype)
     scales = np.empty(len(matrix), np.float32) if dtype == "int8" else None
     for span, rows in row_blocks(vectors):
         if scales is None:
@@ -77,7 +76,7 @@ def _cast(vectors: VectorSet, dtype: Dtype) -> tuple[NDArray[Any], Floats | None
         else:
             scales[span] = np.abs(rows).max(axis=1) / _INT8_MAX
             matrix[span] = np.rint(rows / np.where(scales[span] > 0, scales[span], 1)[:, None])
-    return matrix, scales
+    return Storage(matrix, scales)
 
 
 def _as_floats(rows: NDArray[Any], dtype: Dtype, name: str) -> NDArray[Any]:

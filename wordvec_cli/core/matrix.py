@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Doubles, Ids, Longs
+from wordvec_cli.core.tokenizer import Tokenizer
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step
@@ -104,7 +105,7 @@ class Matrix:
     """The settings that shards must share. `unit` is always among them."""
     vocabulary: Literal["complete", "given", "pruned"]
     """Whether the words are all that occurred, those of --vocab, or the most frequent."""
-    tokenizer: dict[str, Any] | None
+    tokenizer: Tokenizer
     provenance: list[Step]
     name: str
 

@@ -9,9 +9,9 @@ _FEWEST_FOR_ARRAYS = 2000
 _DEEPEST_BYTE = 200
 
 
-def byte_order(spelling: Bytes, offsets: Longs) -> Longs:
+def byte_order(utf8: Bytes, offsets: Longs) -> Longs:
     """Each pass sorts the words that still tie by as many more bytes as fit in one number."""
-    padded = np.pad(spelling, (0, 16))
+    padded = np.pad(utf8, (0, 16))
     eights = as_strided(padded[:8].view(">u8"), (len(padded) - 7,), (1,))
     order = tied = np.arange(len(offsets) - 1)
     order, groups, depth = order.copy(), np.zeros(len(tied), np.uint64), 0
@@ -34,6 +34,6 @@ def byte_order(spelling: Bytes, offsets: Longs) -> Longs:
         depth += step
     rest = order[tied]
     spans = zip(offsets[rest].tolist(), offsets[rest + 1].tolist(), strict=True)
-    texts = [spelling.data[start:end].tobytes() for start, end in spans]
+    texts = [utf8.data[start:end].tobytes() for start, end in spans]
     order[tied] = rest[sorted(range(len(texts)), key=texts.__getitem__)]
     return order

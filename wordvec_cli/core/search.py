@@ -152,7 +152,7 @@ def nearest(
         for tile in share:
             chosen = among[tile] if isinstance(among, np.ndarray) else tile
             ids = chosen if isinstance(chosen, np.ndarray) else np.arange(tile.start, tile.stop)
-            rows, norms = vectors.rows(chosen, checked=False), vectors.norms[chosen]
+            rows, norms = vectors.storage.rows(chosen), vectors.norms[chosen]
             if not norms.all():
                 ids, rows, norms = ids[norms != 0], rows[norms != 0], norms[norms != 0]
             for batch, board in zip(batches, leaders, strict=True) if len(ids) else ():

@@ -3,20 +3,19 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats, Ids, Longs, forget_pages
+from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.senses import Senses
+from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.subwords import Subwords
+from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.provenance import Step
 
-_NUMBERS_AT_ONCE = 1 << 18
 _FINGERPRINTED_ROWS = 64
 _ALL = slice(None)
 
@@ -28,61 +27,20 @@ def unit(rows: Floats) -> Floats:
     return scaled
 
 
-def row_norms(matrix: NDArray[Any]) -> Floats:
-    norms = np.empty(len(matrix), np.float32)
-    step = max(1, _NUMBERS_AT_ONCE // matrix.shape[1])
-    for start in range(0, len(matrix), step):
-        rows = matrix[start : start + step].astype(np.float32, copy=False)
-        norms[start : start + step] = np.einsum("ij,ij->i", rows, rows)
-        forget_pages(matrix[start : start + step])
-    return np.sqrt(norms)
-
-
-@dataclass(frozen=True)
-class Subwords:
-    """fastText's character n-grams, from which any word can be composed."""
-
-    shortest: int
-    longest: int
-    matrix: NDArray[Any]
-    buckets: int
-    """How many values the n-grams are hashed to."""
-    index: Ids | None = None
-    """The trained buckets in ascending order, and below them their rows of `matrix`, whose last row
-    stands for all the others. Without an index, `matrix` has a row for each bucket."""
-
-    def find(self, buckets: Ids | Longs) -> Ids | Longs:
-        """The buckets' rows; -1 for each that was never trained."""
-        if self.index is None:
-            return buckets
-        trained, places = self.index
-        found = np.minimum(np.searchsorted(trained, buckets), len(trained) - 1)
-        return np.where(trained[found] == buckets, places[found], -1)
-
-    def rows(self, buckets: Ids | Longs) -> Floats:
-        return self.matrix[self.find(buckets)].astype(np.float32, copy=False)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class VectorSet:
-    """Row i of `matrix` belongs to `words[i]`. The arrays may be views of a mapped file."""
+    """Row i of `storage` belongs to `words[i]`. Any of the parts may be views of a mapped file."""
 
     words: Vocabulary
-    matrix: NDArray[Any]
-    """As it is stored: float32, float16 or int8. `rows` gives float32."""
-    context_matrix: NDArray[Any] | None = None
-    context_words: Vocabulary | None = None
-    """The rows of `context_matrix`, where they are not `words`."""
-    stored_norms: Floats | None = None
-    scales: Floats | None = None
-    """For int8, what each row is multiplied by."""
-    context_scales: Floats | None = None
+    storage: Storage
+    tokenizer: Tokenizer = NO_TOKENIZER
+    """What turned raw text into `words`, if wv did that."""
+    context_vectors: "VectorSet | None" = None
+    """Their `words` is the same object as ours where the two sides have one vocabulary."""
     subwords: Subwords | None = None
     senses: Senses | None = None
     space: str | None = None
     """Equal for two sets of vectors only if they can be compared with each other."""
-    tokenizer: dict[str, Any] | None = None
-    """The settings that turned raw text into `words`, if wv did that."""
     provenance: list[Step] = field(default_factory=list)
     name: str = "vectors"
     """What messages call them: their file, if they came from one."""
@@ -90,9 +48,14 @@ class VectorSet:
     def __repr__(self) -> str:
         return f"<Vectors: {len(self.words):,} words, {self.dim} dimensions>"
 
+    @classmethod
+    def numbered(cls, rows: Floats) -> "VectorSet":
+        """For rows that have no names."""
+        return cls(Vocabulary.numbered(len(rows), 0), Storage(rows))
+
     @property
     def dim(self) -> int:
-        return int(self.matrix.shape[1])
+        return self.storage.dim
 
     @property
     def word_count(self) -> int:
@@ -100,23 +63,17 @@ class VectorSet:
         return len(self.words) - len(self.senses or ())
 
     @property
-    def bpe(self) -> bytes | None:
-        """The SentencePiece model whose pieces the words are, if they are."""
-        return (self.tokenizer or {}).get("bpe")
-
-    @cached_property
     def norms(self) -> Floats:
-        if self.stored_norms is not None:
-            return self.stored_norms
-        norms = row_norms(self.matrix)
-        return norms if self.scales is None else norms * self.scales
+        return self.storage.norms
 
-    def rows(self, ids: slice | Longs = _ALL, checked: bool = True) -> Floats:
-        """Some of the vectors. A caller that will notice a NaN itself can skip the check."""
-        rows = self.matrix[ids].astype(np.float32, copy=False)
-        if self.scales is not None:
-            rows *= self.scales[ids, None]
-        if checked and not np.isfinite(rows).all():
+    @property
+    def shares_words_with_contexts(self) -> bool:
+        return self.context_vectors is not None and self.context_vectors.words is self.words
+
+    def rows(self, ids: slice | Longs = _ALL) -> Floats:
+        """Some of the vectors, as float32 and without NaN."""
+        rows = self.storage.rows(ids)
+        if not np.isfinite(rows).all():
             raise self.not_finite()
         return rows
 
@@ -126,21 +83,15 @@ class VectorSet:
 
     def fingerprint(self) -> str:
         """A hash of the words, of every vector's length and of some of the vectors."""
-        digest = hashlib.sha256(self.words.spelling.data)
+        digest = hashlib.sha256(self.words.utf8.data)
         digest.update(np.ascontiguousarray(self.norms).data)
         digest.update(self.rows(slice(_FINGERPRINTED_ROWS)).tobytes())
         return digest.hexdigest()
 
     def contexts(self) -> "VectorSet":
-        """The context vectors, as vectors in their own right."""
-        if self.context_matrix is None:
+        if self.context_vectors is None:
             raise WvError(f"{self.name} holds no context vectors; `wv train` keeps them in a .wv")
-        return VectorSet(
-            self.context_words or self.words,
-            self.context_matrix,
-            scales=self.context_scales,
-            name=self.name,
-        )
+        return self.context_vectors
 
     def sense_table(self) -> Senses:
         if self.senses is None:

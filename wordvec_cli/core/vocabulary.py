@@ -28,11 +28,11 @@ def decode_word(word: bytes) -> str:
 
 
 class Vocabulary:
-    """An ordered set of words. Word `i` is `spelling[offsets[i]:offsets[i + 1]]`, in UTF-8."""
+    """An ordered set of words. Word `i` is `utf8[offsets[i]:offsets[i + 1]]`, in UTF-8."""
 
     def __init__(
         self,
-        spelling: Bytes,
+        utf8: Bytes,
         offsets: Longs,
         counts: Longs,
         order: Ids | None = None,
@@ -40,7 +40,7 @@ class Vocabulary:
     ) -> None:
         self._origin = origin
         self._scans = 0
-        self.spelling = spelling
+        self.utf8 = utf8
         self.offsets = offsets
         self.counts = counts
         if order is not None:
@@ -69,13 +69,13 @@ class Vocabulary:
         return cls(np.concatenate(pieces), offsets, np.zeros(size, np.int64))
 
     def with_counts(self, counts: Longs) -> Self:
-        return type(self)(self.spelling, self.offsets, counts, origin=self._origin)
+        return type(self)(self.utf8, self.offsets, counts, origin=self._origin)
 
     @cached_property
     def order(self) -> Ids:
         """The ids in the byte order of their words: a lookup is a binary search, with no dict."""
         self._check(self.offsets)
-        return byte_order(self.spelling, self.offsets).astype(np.int32)
+        return byte_order(self.utf8, self.offsets).astype(np.int32)
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -112,21 +112,21 @@ class Vocabulary:
         """The words from `first` to before `end`, in UTF-8."""
         offsets = self.offsets[first : None if end is None else end + 1]
         self._check(offsets)
-        spelling = self.spelling[offsets[0] : offsets[-1]].tobytes()
-        return [spelling[start:stop] for start, stop in pairwise((offsets - offsets[0]).tolist())]
+        utf8 = self.utf8[offsets[0] : offsets[-1]].tobytes()
+        return [utf8[start:stop] for start, stop in pairwise((offsets - offsets[0]).tolist())]
 
     def take(self, ids: Longs) -> Self:
         """The words with these ids, in this order."""
         self._check(self.offsets)
         lengths = self.offsets[ids + 1] - self.offsets[ids]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        spelling, shifts = np.empty(offsets[-1], np.uint8), self.offsets[ids] - offsets[:-1]
+        utf8, shifts = np.empty(offsets[-1], np.uint8), self.offsets[ids] - offsets[:-1]
         for first in range(0, len(ids), _TAKEN_AT_ONCE):
             span = slice(first, min(first + _TAKEN_AT_ONCE, len(ids)))
             places = np.arange(offsets[span.start], offsets[span.stop])
             sources = places + np.repeat(shifts[span], lengths[span])
-            spelling[offsets[span.start] : offsets[span.stop]] = self.spelling[sources]
-        return type(self)(spelling, offsets, self.counts[ids])
+            utf8[offsets[span.start] : offsets[span.stop]] = self.utf8[sources]
+        return type(self)(utf8, offsets, self.counts[ids])
 
     def ranking(self) -> Longs:
         """The ids by falling count, then by bytes: the order of every vocabulary that wv makes."""
@@ -136,19 +136,19 @@ class Vocabulary:
         """Words from another tool's file have no index, and one query is not worth making it."""
         ids = np.flatnonzero(np.diff(self.offsets) == len(wanted))
         for place, byte in enumerate(wanted):
-            ids = ids[self.spelling[self.offsets[ids] + place] == byte]
+            ids = ids[self.utf8[self.offsets[ids] + place] == byte]
         return int(ids[0]) if len(ids) else None
 
     def bytes_of(self, word_id: int) -> bytes:
         # A mapped file is checked only where it is read, so that opening it costs nothing.
         if 0 <= word_id < len(self):
             start, end = self.offsets[word_id : word_id + 2].tolist()
-            if 0 <= start <= end <= len(self.spelling):
-                return self.spelling[start:end].tobytes()
+            if 0 <= start <= end <= len(self.utf8):
+                return self.utf8[start:end].tobytes()
         raise self._corrupt()
 
     def _check(self, offsets: Longs) -> None:
-        if offsets[0] < 0 or offsets[-1] > len(self.spelling) or (offsets[1:] < offsets[:-1]).any():
+        if offsets[0] < 0 or offsets[-1] > len(self.utf8) or (offsets[1:] < offsets[:-1]).any():
             raise self._corrupt()
 
     def _corrupt(self) -> WvError:

@@ -82,7 +82,7 @@ def described(
         cells=cells,
         counting=recorded,
         vocabulary="given" if word_filter.is_fixed else "complete" if is_complete else "pruned",
-        tokenizer=source.tokenizer_settings,
+        tokenizer=source.tokenizer,
         provenance=[Step(command="cooc", options=options, input_sha256=sha256)],
         name=source.name,
     )

@@ -16,7 +16,6 @@ from wordvec_cli.counting.summing import LooseCells, add_up, sum_loose_cells
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, canonical_json
-from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 _FEWEST_RAREST_WORDS = 20
@@ -117,8 +116,7 @@ def _check_fits(shard: Matrix, first: Matrix) -> None:
             f"{shard.name} dropped its own rare words, so the sum would be wrong; {remedy}"
         )
     ours, theirs = (
-        {**one.counting, "tokenizer": one.tokenizer and Spelling(**one.tokenizer).recorded()}
-        for one in (shard, first)
+        {**one.counting, "tokenizer": one.tokenizer.recorded() or None} for one in (shard, first)
     )
     for name in ours:
         if ours[name] != theirs.get(name):

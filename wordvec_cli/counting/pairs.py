@@ -30,14 +30,14 @@ def pair_lines(
     corpus = encode_text(source, word_filter, threads)
     with Workers(threads) as workers:
         windowing = Windowing(corpus, window, sample, dynamic, _SHARD_PAIRS)
-        spelling, offsets = np.pad(corpus.words.spelling, (0, _SPARE_BYTES)), corpus.words.offsets
+        utf8, offsets = np.pad(corpus.words.utf8, (0, _SPARE_BYTES)), corpus.words.offsets
         widths = np.diff(offsets) + 1
         mixed_seed = int(np.random.default_rng(seed).integers(2**63))
 
         def spell(number: int) -> memoryview:
             pairs = windowing.shard(number, mixed_seed, windowing.new_windows()).pairs()
             text = np.empty(widths.take(pairs).sum() + _SPARE_BYTES, np.uint8)
-            spell_pairs(pairs, spelling, offsets, text)
+            spell_pairs(pairs, utf8, offsets, text)
             return text[:-_SPARE_BYTES].data
 
         with progress.task("pairing", len(corpus.ids), "tokens") as task:

@@ -36,7 +36,7 @@ class _Page(NamedTuple):
 
 def _spaced(words: Vocabulary, ids: Longs) -> bytes:
     """With a space after each word. `words` comes from a WordTable, so has bytes to spare."""
-    return spell(ids.astype(np.int32), words.spelling, words.offsets) + b" "
+    return spell(ids.astype(np.int32), words.utf8, words.offsets) + b" "
 
 
 class SpilledCounts:
@@ -52,7 +52,7 @@ class SpilledCounts:
 
     def add(self, table: WordTable) -> None:
         words, pages = table.vocabulary(), []
-        order = byte_order(words.spelling, words.offsets)
+        order = byte_order(words.utf8, words.offsets)
         with self._lock:
             for span in tiles(len(order), _WORDS_IN_PAGE):
                 ids, start, counted = order[span], len(self._text), len(self._counts)
@@ -108,7 +108,7 @@ class SpilledCounts:
                 counts.append(self._counts[run[start].counts.start : run[end - 1].counts.stop])
         table.add_counted(b"".join(texts), np.concatenate(counts))
         words = table.vocabulary()
-        order = byte_order(words.spelling, words.offsets)
+        order = byte_order(words.utf8, words.offsets)
         start = bisect_left(order, low or b"", key=words.bytes_of)
         ids = order[start : None if high is None else bisect_left(order, high, key=words.bytes_of)]
         highest, ids = (

@@ -7,6 +7,7 @@ import numpy as np
 from wordvec_cli.alignment.seeds import find_entries
 from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.arrays import Longs
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
@@ -18,7 +19,6 @@ from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.queries.lookup import can_compose, rows_of
 from wordvec_cli.streams.inputs import PathLike, display_name, list_files
 from wordvec_cli.text.source import source_of_lines
-from wordvec_cli.text.spelling import Spelling
 
 _DEEPEST_RANK = 100
 _SENTENCE_WORDS = 3
@@ -105,7 +105,7 @@ def _word_score(translator: Translator, name: str, pairs: Pairs, settings: EvalS
 def _target_ids(target: VectorSet, words: list[str]) -> Longs:
     """A row for each word. As a BPE piece, it may or may not be marked as a word's start."""
     ids = find_entries(target, words)
-    if target.bpe is None:
+    if not target.tokenizer.has_pieces:
         return ids[:, None]
     from wordvec_cli.text.bpe import WORD_START
 
@@ -159,15 +159,10 @@ def _sentence_score(
 
 def _as_spelled(target: VectorSet, sentences: list[str], threads: int | None) -> list[str]:
     """References lose what the target's tokeniser drops, which no gloss could hold."""
-    if target.tokenizer is None:
+    if target.tokenizer == NO_TOKENIZER:
         return sentences
-    with source_of_lines(sentences, Spelling(**target.tokenizer)) as source:
-        tokens = b"".join(source.tokenized(threads))
-    if target.bpe is None:
-        return _lines([tokens])
-    from wordvec_cli.text.bpe import decode
-
-    return _lines([decode(target.bpe, tokens)])
+    with source_of_lines(sentences, target.tokenizer) as source:
+        return _lines([target.tokenizer.decode(b"".join(source.tokenized(threads)))])
 
 
 def _lines(pieces: Iterable[bytes]) -> list[str]:

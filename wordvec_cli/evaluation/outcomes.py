@@ -12,12 +12,12 @@ from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.evaluation.baskets import recalled
 from wordvec_cli.evaluation.sets import AnalogySet, SenseSet, SimilaritySet, TestSet
 from wordvec_cli.evaluation.settings import EvalSettings
-from wordvec_cli.queries.lookup import can_compose, composed, find_words, spellings
-from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.queries.lookup import can_compose, composed, find_words
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 _GIVEN_WORDS = 3
 # Upper case would merge words that differ, such as maße and masse.
-_fold = Spelling().normalize
+_fold = WordTokenizer().normalize
 
 
 class EvaluatedModel:
@@ -50,7 +50,7 @@ class EvaluatedModel:
         return {f"recall@{self._settings.k}": hits}
 
     def _id(self, word: str) -> int:
-        for key in spellings(self._vectors, word):
+        for key in self._vectors.tokenizer.keys_for(word):
             if (found := self._ids.get(_fold(key))) is not None:
                 return found
         return -1

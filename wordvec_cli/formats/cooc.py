@@ -4,10 +4,8 @@ from typing import Any, get_args
 
 from wordvec_cli.core.matrix import Cells, Matrix, Unit
 from wordvec_cli.formats.container import Container, Tensor, write_container
+from wordvec_cli.formats.tokenizers import format_version, tokenizer_from, tokenizer_parts
 from wordvec_cli.formats.wv import (
-    format_version,
-    tokenizer_from,
-    tokenizer_parts,
     vocabulary_from,
     vocabulary_tensors,
 )

@@ -11,8 +11,10 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.parameters import LONGEST_NGRAM
+from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.core.vectors import Subwords, VectorSet
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.detection import FASTTEXT_MAGIC
 from wordvec_cli.formats.foreign import keyed_vectors, row_blocks
@@ -112,7 +114,8 @@ def read_fasttext(source: Input, labels: Labels) -> VectorSet:
     vectors = keyed_vectors(words, matrix, source.name, np.maximum(counts[:count], 0))
     has_contexts = given.model != _SUPERVISED and given.loss in (_NEGATIVE_SAMPLING, _SOFTMAX)
     is_kept = has_contexts and len(outputs) == len(vectors.words) and outputs.any()
-    return replace(vectors, subwords=subwords, context_matrix=outputs if is_kept else None)
+    contexts = VectorSet(vectors.words, Storage(outputs), name=source.name) if is_kept else None
+    return replace(vectors, subwords=subwords, context_vectors=contexts)
 
 
 def _add_ngrams(rows: Floats, words: list[bytes], subwords: Subwords) -> None:
@@ -157,6 +160,6 @@ def write_fasttext(vectors: VectorSet, output: Output) -> None:
         output.write(subwords.rows(np.arange(span.start, span.stop)).data)
 
     output.write(struct.pack("<?2q", False, len(words), dim))
-    has_contexts = vectors.context_matrix is not None and vectors.context_words is None
+    has_contexts = vectors.shares_words_with_contexts
     for _, rows in row_blocks(vectors.contexts() if has_contexts else vectors):
         output.write(rows.data if has_contexts else bytes(rows.nbytes))

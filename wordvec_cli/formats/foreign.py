@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats, Longs, forget_pages
+from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.storage import Storage, row_norms
 from wordvec_cli.core.tiles import row_tiles
-from wordvec_cli.core.vectors import VectorSet, row_norms
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, decode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.labels import Labels
@@ -30,7 +31,7 @@ def keyed_vectors(
             matrix[kept],
             norms[kept],
         )
-    return VectorSet(Vocabulary.of(keys, counts), matrix, stored_norms=norms, name=name)
+    return VectorSet(Vocabulary.of(keys, counts), Storage(matrix, stored_norms=norms), name=name)
 
 
 def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> VectorSet:
@@ -41,9 +42,8 @@ def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> VectorS
             f"{name} has {len(matrix):,} rows, but --labels has {len(words):,}; "
             "give one label a line, with no header"
         )
-    return VectorSet(
-        words, matrix, stored_norms=_checked_norms(matrix, words.__getitem__, name), name=name
-    )
+    norms = _checked_norms(matrix, words.__getitem__, name)
+    return VectorSet(words, Storage(matrix, stored_norms=norms), name=name)
 
 
 def _checked_norms(matrix: NDArray[Any], key_of: Callable[[int], str], name: str) -> Floats:
@@ -63,7 +63,7 @@ def row_blocks(vectors: VectorSet) -> Iterator[tuple[slice, Floats]]:
     spans = row_tiles(len(vectors.words), vectors.dim)
     for span in progress.counted(spans, "writing", spans, "rows"):
         yield span, np.ascontiguousarray(vectors.rows(span))
-        forget_pages(vectors.matrix[span])
+        vectors.storage.release(span)
 
 
 def keyed_lines(

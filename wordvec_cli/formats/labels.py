@@ -67,9 +67,9 @@ def write_labels(words: Vocabulary, output: Output, with_counts: bool) -> None:
 def check_keys(words: Vocabulary, forbidden: bytes, where: str, allows_blank: bool = True) -> None:
     """Refuse a key that would make a corrupt file: an empty one, or one with a forbidden byte."""
     keys = words.encoded()
-    spelling = words.spelling.tobytes()
+    utf8 = words.utf8.tobytes()
     if all(keys if allows_blank else map(bytes.strip, keys)) and not any(
-        byte in spelling for byte in forbidden
+        byte in utf8 for byte in forbidden
     ):
         return
     bad = next(

@@ -41,7 +41,7 @@ def read_npy(source: Input, labels: Labels) -> VectorSet:
 
 
 def write_npy(vectors: VectorSet, output: Output) -> None:
-    dtype = "<f2" if vectors.matrix.dtype == np.float16 else "<f4"
-    header = {"descr": dtype, "fortran_order": False, "shape": vectors.matrix.shape}
+    dtype = "<f2" if vectors.storage.dtype == "float16" else "<f4"
+    header = {"descr": dtype, "fortran_order": False, "shape": (len(vectors.words), vectors.dim)}
     np.lib.format.write_array_header_1_0(output, header)
     output.write_all(rows.astype(dtype, copy=False).data for _, rows in row_blocks(vectors))

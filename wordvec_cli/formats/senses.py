@@ -20,7 +20,7 @@ def sense_parts(senses: Senses) -> tuple[dict[str, Any], dict[str, NDArray[Any]]
         "shares": senses.shares,
         "parents": senses.parents,
         "derived_shares": senses.derived_shares,
-        "examples": senses.examples.spelling,
+        "examples": senses.examples.utf8,
         "examples.offsets": senses.examples.offsets,
         "cue_mean": encoder.mean,
         "cue_matrix": encoder.matrix,

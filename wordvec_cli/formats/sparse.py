@@ -12,6 +12,7 @@ import scipy.io
 import scipy.sparse
 
 from wordvec_cli.core.matrix import Cells, Matrix, bad_count
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.labels import Labels, check_keys
@@ -138,7 +139,7 @@ def _labelled(
         ),
         counting={"unit": "pairs"},
         vocabulary="given",
-        tokenizer=None,
+        tokenizer=NO_TOKENIZER,
         provenance=[],
         name=name,
     )

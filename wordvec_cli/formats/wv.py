@@ -1,26 +1,24 @@
 """Vectors in wv's own container."""
 
-from dataclasses import fields
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.parameters import LONGEST_NGRAM
-from wordvec_cli.core.vectors import Subwords, VectorSet
+from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.subwords import Subwords
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.formats.container import Container, write_container
 from wordvec_cli.formats.senses import sense_parts, senses_from
+from wordvec_cli.formats.tokenizers import format_version, tokenizer_from, tokenizer_parts
 from wordvec_cli.streams.outputs import Output
-from wordvec_cli.text.spelling import Spelling
-
-_TOKENIZER_TENSORS = {"bpe": "bpe_model", "phrases": "phrases"}
 
 
 def vocabulary_tensors(name: str, words: Vocabulary) -> dict[str, NDArray[Any]]:
     return {
-        name: words.spelling,
+        name: words.utf8,
         f"{name}.offsets": words.offsets,
         f"{name}.counts": words.counts,
         f"{name}.index": words.order,
@@ -39,20 +37,20 @@ def vocabulary_from(container: Container, name: str) -> Vocabulary:
 
 
 def write_wv(vectors: VectorSet, output: Output) -> None:
-    subwords = vectors.subwords
+    subwords, contexts = vectors.subwords, vectors.context_vectors
     parts = {
-        "vectors": vectors.matrix,
-        "vectors.scales": vectors.scales,
+        "vectors": vectors.storage.matrix,
+        "vectors.scales": vectors.storage.scales,
         "norms": vectors.norms,
-        "context_vectors": vectors.context_matrix,
-        "context_vectors.scales": vectors.context_scales,
+        "context_vectors": None if contexts is None else contexts.storage.matrix,
+        "context_vectors.scales": None if contexts is None else contexts.storage.scales,
         "subword_vectors": None if subwords is None else subwords.matrix,
         "subword_vectors.index": None if subwords is None else subwords.index,
     }
     tensors = {name: tensor for name, tensor in parts.items() if tensor is not None}
     tensors |= vocabulary_tensors("words", vectors.words)
-    if vectors.context_words is not None:
-        tensors |= vocabulary_tensors("contexts", vectors.context_words)
+    if contexts is not None and not vectors.shares_words_with_contexts:
+        tensors |= vocabulary_tensors("contexts", contexts.words)
     tokenizer, model = tokenizer_parts(vectors.tokenizer)
     metadata = {
         "version": format_version(vectors.tokenizer),
@@ -70,40 +68,35 @@ def write_wv(vectors: VectorSet, output: Output) -> None:
 def vectors_from(container: Container) -> VectorSet:
     container.expect("vectors")
     words = vocabulary_from(container, "words")
-    matrix, scales = _stored(container, "vectors", len(words), None)
-    if not matrix.size:
+    storage = _storage(container, "vectors", len(words), None)
+    if not storage.matrix.size:
         raise container.corrupt("it holds no vectors")
-    contexts = vocabulary_from(container, "contexts") if "contexts" in container.tensors else None
-    context_matrix = context_scales = None
-    if "context_vectors" in container.tensors:
-        rows = len(words if contexts is None else contexts)
-        context_matrix, context_scales = _stored(
-            container, "context_vectors", rows, matrix.shape[1]
-        )
     return VectorSet(
         words=words,
-        matrix=matrix,
-        context_matrix=context_matrix,
-        context_words=contexts,
-        stored_norms=container.tensor("norms", "F32", len(words)),
-        scales=scales,
-        context_scales=context_scales,
-        subwords=_subwords(container, matrix.shape[1]),
-        senses=senses_from(container, *matrix.shape),
-        space=container.entry("space", str, None),
+        storage=replace(storage, stored_norms=container.tensor("norms", "F32", len(words))),
         tokenizer=tokenizer_from(container),
+        context_vectors=_contexts(container, words, storage.dim),
+        subwords=_subwords(container, storage.dim),
+        senses=senses_from(container, len(words), storage.dim),
+        space=container.entry("space", str, None),
         provenance=container.provenance(),
         name=container.name,
     )
 
 
-def _stored(
-    container: Container, name: str, rows: int, dim: int | None
-) -> tuple[NDArray[Any], Floats | None]:
+def _storage(container: Container, name: str, rows: int, dim: int | None) -> Storage:
     matrix = container.tensor(name, "F32 F16 I8", rows, dim)
-    return matrix, container.tensor(
-        f"{name}.scales", "F32", rows
-    ) if matrix.dtype.kind == "i" else None
+    is_scaled = matrix.dtype.kind == "i"
+    return Storage(matrix, container.tensor(f"{name}.scales", "F32", rows) if is_scaled else None)
+
+
+def _contexts(container: Container, words: Vocabulary, dim: int) -> VectorSet | None:
+    if "context_vectors" not in container.tensors:
+        return None
+    if "contexts" in container.tensors:
+        words = vocabulary_from(container, "contexts")
+    storage = _storage(container, "context_vectors", len(words), dim)
+    return VectorSet(words, storage, name=container.name)
 
 
 def _subwords(container: Container, dim: int) -> Subwords | None:
@@ -123,31 +116,3 @@ def _subwords(container: Container, dim: int) -> Subwords | None:
     if not (has_rows and 1 <= shortest <= longest <= LONGEST_NGRAM and 0 < buckets < 2**31):
         raise malformed
     return Subwords(shortest, longest, matrix, buckets, index)
-
-
-def format_version(settings: dict[str, Any] | None) -> int:
-    """The oldest that holds vectors or a matrix with this tokeniser: more releases read it."""
-    return 2 if settings and "phrases" in settings else 1
-
-
-def tokenizer_parts(settings: dict[str, Any] | None) -> tuple[Any, dict[str, NDArray[Any]]]:
-    """The metadata entry, and the tensors of a BPE model or of phrases."""
-    if settings is None:
-        return None, {}
-    stored = [name for name in _TOKENIZER_TENSORS if name in settings]
-    tensors = {_TOKENIZER_TENSORS[name]: np.frombuffer(settings[name], np.uint8) for name in stored}
-    return settings | dict.fromkeys(stored, True), tensors
-
-
-def tokenizer_from(container: Container) -> dict[str, Any] | None:
-    settings: dict[str, Any] | None = container.entry("tokenizer", dict, None)
-    if settings is None:
-        return None
-    known = {field.name for field in fields(Spelling)}
-    if not all(name in known and type(value) is bool for name, value in settings.items()):
-        raise container.corrupt("its tokenizer entry is malformed")
-    return settings | {
-        name: container.tensor(tensor, "U8", None).tobytes()
-        for name, tensor in _TOKENIZER_TENSORS.items()
-        if name in settings
-    }

@@ -62,10 +62,10 @@ def spelled_size(ids: Ids, offsets: Longs) -> int:
 
 
 @kernel
-def spell_ids(ids: Ids, spelling: Bytes, offsets: Longs, separators: Bytes, text: Bytes) -> int:
+def spell_ids(ids: Ids, utf8: Bytes, offsets: Longs, separators: Bytes, text: Bytes) -> int:
     """Write each word and its separator, but none at the end of a line. Returns the size.
 
-    A word that is spelled as nothing vanishes. `spelling` and `text` have eight bytes to spare.
+    A word that is spelled as nothing vanishes. `utf8` and `text` have eight bytes to spare.
     """
     size, line_is_open = 0, False
     for place in range(len(ids)):
@@ -75,7 +75,7 @@ def spell_ids(ids: Ids, spelling: Bytes, offsets: Longs, separators: Bytes, text
             size, line_is_open = size + 1 - line_is_open, False
         elif offsets[U(word + 1)] > offsets[U(word)]:
             length = offsets[U(word + 1)] - offsets[U(word)]
-            copy_bytes(spelling, offsets[U(word)], length, text, size)
+            copy_bytes(utf8, offsets[U(word)], length, text, size)
             text[U(size + length)] = separators[U(place)]
             size, line_is_open = size + length + 1, True
     return size - line_is_open

@@ -82,13 +82,13 @@ def list_pairs(windows: Windows, first: int, end: int, pairs: Ids) -> None:
 
 
 @kernel
-def spell_pairs(pairs: Ids, spelling: Bytes, offsets: Longs, text: Bytes) -> None:
-    """Write `word<TAB>context` lines. `spelling` and `text` have eight bytes to spare."""
+def spell_pairs(pairs: Ids, utf8: Bytes, offsets: Longs, text: Bytes) -> None:
+    """Write `word<TAB>context` lines. `utf8` and `text` have eight bytes to spare."""
     size = 0
     for pair in range(len(pairs)):
         for side in range(2):
             word = pairs[U(pair), side]
             length = offsets[U(word + 1)] - offsets[U(word)]
-            copy_bytes(spelling, offsets[U(word)], length, text, size)
+            copy_bytes(utf8, offsets[U(word)], length, text, size)
             text[U(size + length)] = ord("\n") if side else ord("\t")
             size += length + 1

@@ -27,7 +27,7 @@ _ALL_BITS = 0xFFFFFFFFFFFFFFFF
 class Table(NamedTuple):
     slots: NDArray[np.uint64]
     """Open addressing. A slot is a key of two numbers, an id and a count. No key starts with 0."""
-    spelling: Bytes
+    utf8: Bytes
     offsets: Longs
     salt: int
 
@@ -69,7 +69,7 @@ def _is_spelled(table: Table, word: int, text: Bytes, start: int, length: int) -
         return False
     differences = 0
     for index in range(length):
-        differences += table.spelling[U(at + index)] != text[U(start + index)]
+        differences += table.utf8[U(at + index)] != text[U(start + index)]
     return differences == 0
 
 
@@ -131,7 +131,7 @@ def number_words(
                 elif slots[slot, 0] == 0:
                     word = size
                     slots[slot, 0], slots[slot, 1], slots[slot, ID] = head, tail, word
-                    copy_bytes(text, start, length, table.spelling, table.offsets[word])
+                    copy_bytes(text, start, length, table.utf8, table.offsets[word])
                     table.offsets[word + 1] = table.offsets[word] + length
                     slots[slot, COUNT] = 1
                     size += 1

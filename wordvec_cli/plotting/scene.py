@@ -13,7 +13,6 @@ from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import VectorSet, check_one_space, unit
-from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.formats.vocab import read_word_list
@@ -139,7 +138,7 @@ def _project(rows: Floats, method: Literal["pca", "tsne"], seed: int, workers: W
         manifolds.check_size(len(rows), settings)
         return manifolds.tsne(rows, settings, workers)[0]
     points = manifolds.as_points(rows)
-    return pca(VectorSet(Vocabulary.numbered(len(rows), 0), points), settings, workers)[0](points)
+    return pca(VectorSet.numbered(points), settings, workers)[0](points)
 
 
 def _clusters(points: Floats, settings: PlotSettings) -> Longs:

@@ -10,6 +10,8 @@ from scipy.sparse import csr_array
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Floats, Longs, check_memory
 from wordvec_cli.core.frequency import is_alphabetical
+from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.documents import documents_of, occurrences
@@ -19,7 +21,6 @@ from wordvec_cli.queries.lookup import find_words, rows_of
 from wordvec_cli.text.corpus import Corpus, encode_text
 from wordvec_cli.text.phrases import unpack_phrases
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.spelling import Spelling
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 SIF_SMOOTHING = 1e-3
@@ -65,7 +66,9 @@ def embed(
         + (f"; {empty:,} of {len(documents):,} lines have none, and get zeros" if empty else "")
     )
     step = Step(command="embed", options={"weighting": weighting}, input_sha256=corpus.sha256)
-    return VectorSet(documents, sums, space=vectors.space, provenance=[*vectors.provenance, step])
+    return VectorSet(
+        documents, Storage(sums), space=vectors.space, provenance=[*vectors.provenance, step]
+    )
 
 
 def _weighted_rows(
@@ -95,26 +98,20 @@ def _weighted_rows(
 
 
 def _words_of_phrases(vectors: VectorSet) -> dict[bytes, list[bytes]]:
-    passes = unpack_phrases((vectors.tokenizer or {}).get("phrases"))
+    passes = unpack_phrases(vectors.tokenizer.phrases)
     return {b"_".join(words): words for phrases in reversed(passes) for words in phrases}
-
-
-def spelled_for(vectors: VectorSet, source: TextSource) -> TextSource:
-    if vectors.tokenizer is None:
-        return source
-    return source.spelled_as(Spelling(**vectors.tokenizer))
 
 
 def encode_for(vectors: VectorSet, source: TextSource, threads: int | None) -> Corpus:
     """Every token and every line of a text, tokenised as the vectors' own was."""
     return encode_text(
-        spelled_for(vectors, source), VocabularyFilter(), threads, keeps_empty_lines=True
+        source.tokenized_as(vectors.tokenizer), VocabularyFilter(), threads, keeps_empty_lines=True
     )
 
 
 def token_rows(vectors: VectorSet, tokens: Vocabulary) -> tuple[Longs, Floats]:
     """The ids and vectors of tokens that are in the vectors' own spelling already."""
-    plain, words = replace(vectors, tokenizer=None), list(tokens)
+    plain, words = replace(vectors, tokenizer=NO_TOKENIZER), list(tokens)
     ids = find_words(plain, words)
     return ids, rows_of(plain, words, ids)
 

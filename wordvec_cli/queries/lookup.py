@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
-from unicodedata import category
 
 import numpy as np
 
@@ -14,9 +13,7 @@ from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.vocab import read_word_list
 from wordvec_cli.streams.inputs import PathLike, display_name
-from wordvec_cli.text.spelling import JOINERS, Spelling
 
-_AS_TYPED, _LOWERED = Spelling(keep_case=True), Spelling()
 _SUGGESTED_AMONG = 100_000
 _LONGEST_TYPO = 60
 
@@ -40,37 +37,13 @@ class Entry(NamedTuple):
     row: Floats
 
 
-def spellings(vectors: VectorSet, word: str) -> Iterator[str]:
-    """The keys that a typed word may stand for, the likeliest first."""
-    spelling = Spelling(**(vectors.tokenizer or {}))
-    if spelling.bpe is not None:
-        # A bare `cat` is a key too, but only as the inside of a longer word.
-        pieces = _pieces(spelling.bpe, [word])[0]
-        yield from pieces if len(pieces) == 1 else ()
-        return
-    yield word
-    others = [_AS_TYPED.normalize(word), _LOWERED.normalize(word), word.lower()]
-    others += [spelling.normalize(word)] if spelling.simplified else []
-    others += ["_".join(other.split()) for other in others if " " in other]
-    if spelling.phrases and not spelling.verbatim:
-        others += _as_phrase(spelling.normalize(word))
-    yield from (other for other in dict.fromkeys(others) if other != word)
-
-
-def _as_phrase(text: str) -> list[str]:
-    """`st. louis` was joined without its punctuation. The tokeniser itself would load numba."""
-    kept = (one if one in JOINERS or category(one)[0] in "LMN" else " " for one in text)
-    words = "".join(kept).split()
-    return ["_".join(words)] if len(words) > 1 else []
-
-
 def find_word(vectors: VectorSet, word: str) -> int | None:
     """A row of zeros is an absent word, as other tools write one for padding."""
-    return next(_rows_with_vectors(vectors, spellings(vectors, word)), None)
+    return next(_rows_with_vectors(vectors, vectors.tokenizer.keys_for(word)), None)
 
 
 def _has_row(vectors: VectorSet, word: str) -> bool:
-    return any(key in vectors.words for key in spellings(vectors, word))
+    return any(key in vectors.words for key in vectors.tokenizer.keys_for(word))
 
 
 def _rows_with_vectors(vectors: VectorSet, keys: Iterable[str]) -> Iterator[int]:
@@ -84,9 +57,9 @@ def find_words(vectors: VectorSet, words: Sequence[str], with_zeros: bool = Fals
         ids = vectors.words.find_all(list(map(encode_word, keys)))
         return ids if with_zeros else vectors.present(ids)
 
-    ids = find_all(words) if vectors.bpe is None else np.full(len(words), -1)
+    ids = np.full(len(words), -1) if vectors.tokenizer.has_pieces else find_all(words)
     absent = np.flatnonzero(ids < 0).tolist()
-    keys = [(place, key) for place in absent for key in spellings(vectors, words[place])]
+    keys = [(place, key) for place in absent for key in vectors.tokenizer.keys_for(words[place])]
     found = find_all(key for _, key in keys).tolist() if keys else []
     for (place, _), row in zip(reversed(keys), reversed(found), strict=True):
         if row >= 0:
@@ -95,21 +68,20 @@ def find_words(vectors: VectorSet, words: Sequence[str], with_zeros: bool = Fals
 
 
 def can_compose(vectors: VectorSet) -> bool:
-    return vectors.subwords is not None or vectors.bpe is not None
+    return vectors.subwords is not None or vectors.tokenizer.has_pieces
 
 
 def composed(vectors: VectorSet, words: Sequence[str]) -> Floats:
     """Vectors for unseen words, from n-grams or BPE pieces. Zeros where there is none."""
     rows = np.zeros((len(words), vectors.dim), np.float32)
-    if vectors.bpe is not None:
-        for row, pieces in zip(rows, _pieces(vectors.bpe, words), strict=True):
+    if vectors.tokenizer.has_pieces:
+        for row, pieces in zip(rows, vectors.tokenizer.pieces_of(words), strict=True):
             if ids := list(_rows_with_vectors(vectors, pieces)):
                 row[:] = vectors.rows(np.array(ids)).mean(axis=0)
     elif vectors.subwords is not None and words:
         from wordvec_cli.text.subwords import compose
 
-        if vectors.tokenizer is not None:
-            words = list(map(Spelling(**vectors.tokenizer).normalize, words))
+        words = list(map(vectors.tokenizer.normalize, words))
         rows = compose(vectors.subwords, list(map(encode_word, words)))
         if not np.isfinite(rows).all():
             raise vectors.not_finite()
@@ -124,28 +96,17 @@ def rows_of(vectors: VectorSet, words: Sequence[str], ids: Longs) -> Floats:
     return rows
 
 
-def _pieces(model: bytes, words: Sequence[str]) -> list[list[str]]:
-    """A piece that is typed with its mark stands for itself. The mark alone says nothing."""
-    from wordvec_cli.text.bpe import WORD_START, pieces_of
-
-    cut = pieces_of(model, [word.encode(errors="replace") for word in words])
-    return [
-        [word] if word.startswith(WORD_START) else [one for one in pieces if one != WORD_START]
-        for word, pieces in zip(words, cut, strict=True)
-    ]
-
-
 def look_up(vectors: VectorSet, word: str) -> Entry:
     """A word's own vector, or failing that, the one that its parts give it."""
     if (found := find_word(vectors, word)) is not None:
         spelled = vectors.words[found]
-        if spelled != word and vectors.bpe is None:
+        if spelled != word and not vectors.tokenizer.has_pieces:
             progress.note(f"{quoted(word)} is absent; using {quoted(spelled)}")
         return Entry(spelled, vectors.rows(np.array([found]))[0])
     (row,) = composed(vectors, [word])
     if not row.any():
         raise UnknownWordError(word, vectors)
-    parts = "character n-grams" if vectors.bpe is None else "pieces"
+    parts = "pieces" if vectors.tokenizer.has_pieces else "character n-grams"
     progress.note(f"{quoted(word)} is absent; using its {parts}")
     return Entry(word, row)
 
@@ -154,7 +115,7 @@ def listed_ids(vectors: VectorSet, path: PathLike) -> Longs:
     """The sorted rows of the words in a list, zeros included. A note counts those with none."""
     words = read_word_list(path, lambda word: _has_row(vectors, word))
     found = find_words(vectors, words, with_zeros=True)
-    if vectors.bpe is not None:
+    if vectors.tokenizer.has_pieces:
         # A list of pieces means them as they stand, and a list of words means their pieces.
         exact = vectors.words.find_all(list(map(encode_word, words)))
         found = exact if np.sum(exact >= 0) >= np.sum(found >= 0) else found

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import forget_pages
 from wordvec_cli.core.maps import Map, Side, Transform
+from wordvec_cli.core.storage import Storage, row_norms
+from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import row_tiles, tile_workers
-from wordvec_cli.core.vectors import Subwords, VectorSet, row_norms
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
 from wordvec_cli.streams.spool import Spool
@@ -32,11 +33,11 @@ def transformed(transform: Transform, vectors: VectorSet, workers: Workers) -> V
 
     def work(span: slice) -> None:
         with np.errstate(all="ignore"):
-            rows = transform(vectors.rows(span, checked=False))
+            rows = transform(vectors.storage.rows(span))
             # A row of zeros stands for no vector.
             rows[vectors.norms[span] == 0] = 0
             norms[span] = row_norms(rows)
-        forget_pages(vectors.matrix[span])
+        vectors.storage.release(span)
         spool.write(span.start * dim, rows)
 
     spans = row_tiles(len(norms), vectors.dim)
@@ -46,8 +47,7 @@ def transformed(transform: Transform, vectors: VectorSet, workers: Workers) -> V
         raise vectors.not_finite()
     return VectorSet(
         vectors.words,
-        spool.mapped().reshape(-1, dim),
-        stored_norms=norms,
+        Storage(spool.mapped().reshape(-1, dim), stored_norms=norms),
         subwords=vectors.subwords and _subwords(transform, vectors.subwords, workers),
         tokenizer=vectors.tokenizer,
         name=vectors.name,

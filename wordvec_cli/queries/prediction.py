@@ -42,7 +42,7 @@ class Prediction:
         trainings = [step["options"] for step in vectors.provenance if step["command"] == "train"]
         self._options = trainings[-1] if trainings else {}
         self._model, self._emit = self._options.get("model"), self._options.get("emit")
-        self._is_swapped = self._emit == "context" and vectors.context_words is None
+        self._is_swapped = self._emit == "context" and vectors.shares_words_with_contexts
         self.pool = vectors if self._is_swapped else self._contexts
         """The rows that are ranked."""
 
@@ -53,7 +53,7 @@ class Prediction:
         rows = self._vectors.rows(ids)
         # GloVe's two sides are two estimates of one, and their sum predicts better than either.
         if self._emit == "sum" and self._model != "glove":
-            own = ids if self._vectors.context_words is None else self._context_ids[ids]
+            own = ids if self._vectors.shares_words_with_contexts else self._context_ids[ids]
             rows[own >= 0] -= self._contexts.rows(own[own >= 0])
         return rows
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Doubles, check_memory, forget_pages
+from wordvec_cli.core.arrays import Doubles, check_memory
 from wordvec_cli.core.maps import Layer, Transform
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet
@@ -71,14 +71,14 @@ def _of_many_rows(vectors: VectorSet, workers: Workers) -> tuple[Doubles, Double
     )
 
     def moments(span: slice) -> tuple[int, Doubles, Doubles]:
-        rows = vectors.rows(span, checked=False)
+        rows = vectors.storage.rows(span)
         rows = rows if norms[span].all() else rows[norms[span] != 0]
         # Centred on its own mean, a tile loses nothing to single precision.
         with np.errstate(all="ignore"):
             centre = np.ones(len(rows), np.float32) @ rows / max(1, len(rows))
             centred = rows - centre
             square = centred.T @ centred
-        forget_pages(vectors.matrix[span])
+        vectors.storage.release(span)
         return len(rows), centre.astype(float), square
 
     count, mean, scatter = 0, np.zeros(dim), np.zeros((dim, dim))

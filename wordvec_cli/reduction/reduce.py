@@ -6,6 +6,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.maps import Map
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.parallel import Workers
@@ -59,4 +60,4 @@ def _laid_out(
         finding = f"the KL divergence is {measure:.3f}"
     places = np.zeros((len(vectors.words), found.shape[1]), np.float32)
     places[ids] = found
-    return VectorSet(vectors.words, places, tokenizer=vectors.tokenizer), finding, measure
+    return VectorSet(vectors.words, Storage(places), tokenizer=vectors.tokenizer), finding, measure

@@ -9,6 +9,7 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids, Longs
 from wordvec_cli.core.senses import EXAMPLES, ContextEncoder, Senses
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.tiles import tile_workers, tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -17,7 +18,6 @@ from wordvec_cli.kernels.senses import ContextRows
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
-from wordvec_cli.queries.embedding import spelled_for
 from wordvec_cli.senses.clustering import WordSenses, find_senses
 from wordvec_cli.senses.contexts import context_rows_of, contexts_at, new_encoder
 from wordvec_cli.senses.sense_vectors import train_senses
@@ -39,7 +39,7 @@ def induce(
     """The words keep their vectors and their space. The senses follow them."""
     if vectors.senses is not None:
         raise WvError(f"{vectors.name} has senses already; start from the vectors without them")
-    settings, source = settings.with_defaults(), spelled_for(vectors, source)
+    settings, source = settings.with_defaults(), source.tokenized_as(vectors.tokenizer)
     known = vectors.words.take(np.flatnonzero(vectors.norms))
     corpus = encode_text(source, VocabularyFilter(among=known, among_name=vectors.name), threads)
     words = vectors.words.find_all(corpus.words.encoded())
@@ -80,10 +80,7 @@ def induce(
         words=Vocabulary.of(
             keys + _names(keys, senses.owners), np.pad(vectors.words.counts, (0, len(rows)))
         ),
-        matrix=np.vstack([vectors.rows(), rows]),
-        scales=None,
-        stored_norms=None,
-        context_words=None if vectors.context_matrix is None else vectors.contexts().words,
+        storage=Storage(np.vstack([vectors.rows(), rows])),
         senses=senses,
         provenance=[*vectors.provenance, step],
     )

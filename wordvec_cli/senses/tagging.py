@@ -10,6 +10,7 @@ import orjson
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.tiles import tile_workers, tiles
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels.words import LINE_END
@@ -27,7 +28,7 @@ _ESCAPES = re.compile(rb"(#0)+$")
 
 def word_rows(vectors: VectorSet, tokens: Vocabulary) -> Longs:
     """A token that is spelled like a sense is no sense, and no word."""
-    ids = find_words(replace(vectors, tokenizer=None), list(tokens))
+    ids = find_words(replace(vectors, tokenizer=NO_TOKENIZER), list(tokens))
     return np.where(ids < vectors.word_count, ids, -1)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Ids
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.kernels.words import DROPPED, LINE_END
@@ -28,8 +29,8 @@ _LARGEST_COUNT = 2.0**53
 
 def encode_pairs(source: TextSource, word_filter: VocabularyFilter, threads: int | None) -> Corpus:
     """A pair goes if either of its sides does. `selection.among` limits only the words."""
-    if source.spelling is not None:
-        option = "--tokenize" if source.is_raw else "--phrases"
+    if source.tokenizer != NO_TOKENIZER:
+        option = "--tokenize" if source.tokenizer.cuts_text else "--phrases"
         raise UsageError(f"{option} does not apply to --pairs, whose two tokens stand as they are")
     reader = _PairReader()
     provisional = ProvisionalCorpus(

@@ -66,7 +66,7 @@ def _first_cell(line: str, is_verbatim: bool) -> str:
 
 
 def pack_phrases(passes: Iterable[Phrases]) -> bytes:
-    """As `Spelling` holds them. Tables that differ only in their order give the same bytes."""
+    """As a `Tokenizer` holds them. Tables that differ only in their order give the same bytes."""
     return b"\n\n".join(
         b"\n".join(sorted(set(map(b" ".join, phrases)))) for phrases in passes if phrases
     )

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
+from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.parallel import Workers
@@ -33,7 +34,6 @@ from wordvec_cli.streams.text import (
 )
 from wordvec_cli.text.bootstrap import resample_lines
 from wordvec_cli.text.columns import column_cells
-from wordvec_cli.text.spelling import Spelling
 
 _BREAKS = re.compile("[\n\r\0]")
 
@@ -51,8 +51,7 @@ class TextSource:
     encoding: str = DEFAULT_ENCODING
     column: str | None = None
     per_file: bool = False
-    spelling: Spelling | None = None
-    """How to tokenise raw text. None takes the tokens as they stand."""
+    tokenizer: Tokenizer = NO_TOKENIZER
     id_column: str | None = None
     bootstrap: int | None = None
     """The seed by which to resample the lines."""
@@ -78,16 +77,6 @@ class TextSource:
         names = [display_name(path) for path in self.paths or self.files]
         return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
 
-    @property
-    def is_raw(self) -> bool:
-        """Whether the text has yet to be cut into tokens."""
-        return self.spelling is not None and not self.spelling.verbatim
-
-    @property
-    def tokenizer_settings(self) -> dict[str, Any] | None:
-        """What vectors and matrices remember of the tokeniser."""
-        return None if self.spelling is None else self.spelling.settings()
-
     def starting_with(self, first: OpenedPath) -> "TextSource":
         """The same source, after its first file was opened for a look."""
         return replace(self, paths=[first, *self.files[1:]])
@@ -105,24 +94,25 @@ class TextSource:
             return self
         from wordvec_cli.text.phrases import pack_phrases, read_phrases
 
-        spelling = self.spelling or Spelling(keep_case=True, verbatim=True)
-        if spelling.bpe is not None:
+        if self.tokenizer.has_pieces:
             raise UsageError("--phrases joins words, so it does not apply to --bpe")
-        tokenize = self._tokenizer() if self.is_raw else None
+        tokenize = self.tokenizer.cutter() if self.tokenizer.cuts_text else None
         packed = pack_phrases(read_phrases(path, tokenize) for path in tables)
-        return replace(self, spelling=replace(spelling, phrases=packed)) if packed else self
+        return replace(self, tokenizer=replace(self.tokenizer, phrases=packed or None))
 
-    def spelled_as(self, learned: Spelling) -> "TextSource":
+    def tokenized_as(self, learned: Tokenizer) -> "TextSource":
         """The same source, read as the text that some vectors were trained on."""
-        if learned.verbatim and self.spelling is not None and self.is_raw:
+        if learned == NO_TOKENIZER:
+            return self
+        if not learned.cuts_text:
             # Those tokens were cut elsewhere, so only this source knows how to cut raw text.
-            learned = replace(self.spelling, phrases=learned.phrases)
-        return replace(self, spelling=learned)
+            learned = replace(self.tokenizer, phrases=learned.phrases)
+        return replace(self, tokenizer=learned)
 
     def recorded(self, vocabulary: Vocabulary | None) -> dict[str, Any]:
         """What provenance holds of the way in which the text became words."""
-        options = {} if self.spelling is None else self.spelling.recorded()
-        options |= {"tokenize": True} if self.is_raw else {}
+        options = self.tokenizer.recorded()
+        options |= {"tokenize": True} if self.tokenizer.cuts_text else {}
         options |= {} if self.bootstrap is None else {"bootstrap": True}
         if vocabulary is not None:
             words = b"\n".join(sorted(vocabulary.encoded()))
@@ -142,29 +132,18 @@ class TextSource:
 
     def token_jobs(self, blocks: Iterable[Block], workers: Workers) -> Iterator[TokenJob]:
         """Each of this source's blocks, with a job that gives its tokens on any thread."""
-        tokenize = self._tokenizer()
-        if self.spelling is None or not self.spelling.phrases:
+        tokenize = self.tokenizer.cutter()
+        if not self.tokenizer.phrases:
             yield from (TokenJob(block, partial(tokenize, block.data)) for block in blocks)
             return
         from wordvec_cli.text.phrases import PhraseJoiner, unpack_phrases
 
-        joiners = list(map(PhraseJoiner, unpack_phrases(self.spelling.phrases)))
+        joiners = list(map(PhraseJoiner, unpack_phrases(self.tokenizer.phrases)))
         # A phrase can span two blocks, so this thread joins them in order.
         for block, tokens in workers.map(lambda block: (block, tokenize(block.data)), blocks):
             for join in joiners:
                 tokens = join(tokens)
             yield TokenJob(block, partial(bytes, tokens))
-
-    def _tokenizer(self) -> Callable[[bytes], bytes]:
-        if self.spelling is None or self.spelling.verbatim:
-            return lambda data: data
-        if self.spelling.bpe is not None:
-            from wordvec_cli.text.pieces import PieceCutter
-
-            return PieceCutter(self.spelling.bpe)
-        from wordvec_cli.text.tokenizer import Tokenizer
-
-        return Tokenizer(self.spelling)
 
     def tokenized(self, threads: int | None = None) -> Iterator[bytes]:
         """The tokens, line for line, in pieces."""
@@ -181,14 +160,12 @@ class TextSource:
 
     def decoded(self) -> Iterator[bytes]:
         """The text that these BPE pieces stand for."""
-        from wordvec_cli.text.bpe import WORD_START, decode
+        from wordvec_cli.text.bpe import WORD_START
 
-        assert self.spelling is not None
-        assert self.spelling.bpe is not None
         for block in whole_lines(self.blocks()):
             if b" " in block.data and WORD_START.encode() not in block.data:
                 raise WvError(f"{block.file}: not BPE pieces, so there is nothing to decode")
-            yield decode(self.spelling.bpe, block.data)
+            yield self.tokenizer.decode(block.data)
 
     def empty(self) -> WvError:
         return WvError(f"{self.name}: the input is empty, or holds no words")
@@ -196,14 +173,14 @@ class TextSource:
 
 @contextmanager
 def source_of_lines(
-    lines: Iterable[str | Sequence[str]], spelling: Spelling | None = None
+    lines: Iterable[str | Sequence[str]], tokenizer: Tokenizer = NO_TOKENIZER
 ) -> Iterator[TextSource]:
     """Each line is a string, or a list of its tokens."""
     with tempfile.TemporaryFile() as file:
         file.writelines(map(_as_line, lines))
         file.seek(0)
         opened = OpenedPath("the lines", Input("the lines", file, file))
-        yield TextSource([opened], spelling=spelling)
+        yield TextSource([opened], tokenizer=tokenizer)
 
 
 def _as_line(line: str | Sequence[str]) -> bytes:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Ids, Longs
-from wordvec_cli.core.vectors import Subwords
+from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels.subwords import hash_ngrams
 
@@ -20,8 +20,8 @@ def ngram_buckets(
     wrapped = [b"" if word == _END_OF_LINE else b"<%b>" % word for word in words]
     text = Vocabulary.of(wrapped, np.zeros(len(words), np.int64))
     starts = np.zeros(len(words) + 1, np.int64)
-    ids = np.empty(len(text.spelling) * (longest - shortest + 1), np.int32)
-    hash_ngrams(text.spelling, text.offsets, shortest, longest, buckets, starts, ids)
+    ids = np.empty(len(text.utf8) * (longest - shortest + 1), np.int32)
+    hash_ngrams(text.utf8, text.offsets, shortest, longest, buckets, starts, ids)
     return starts, ids[: starts[-1]]
 
 

@@ -54,9 +54,13 @@ def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
     """The source's blocks, with a note if it is taken as tokens but does not look like them."""
     blocks = source.blocks()
     first = next(blocks)
-    if not source.is_raw and not source.is_part and (hint := hint_for(first.data, takes_pairs)):
+    if (
+        not source.tokenizer.cuts_text
+        and not source.is_part
+        and (hint := hint_for(first.data, takes_pairs))
+    ):
         progress.note(hint)
-    if source.is_raw and looks_tagged(first.data):
+    if source.tokenizer.cuts_text and looks_tagged(first.data):
         raise WvError(
             f"{source.name} has sense tags, which tokenising would cut off; "
             "give the untagged text, or train without --tokenize"

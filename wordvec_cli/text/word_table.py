@@ -16,24 +16,24 @@ _PEAK_BYTES_PER_WORD, _PEAK_BYTES_PER_LETTER = 260, 4
 _PADDING = b" " * kernels.TEXT_PADDING
 
 
-def spell(ids: Ids, spelling: Bytes, offsets: Longs, separators: Bytes | None = None) -> bytes:
+def spell(ids: Ids, utf8: Bytes, offsets: Longs, separators: Bytes | None = None) -> bytes:
     """Text from words and line ends, with spaces or the given byte after each word but the last.
 
-    `spelling` has eight bytes to spare.
+    `utf8` has eight bytes to spare.
     """
     if separators is None:
         separators = np.full(len(ids), ord(" "), np.uint8)
     text = np.empty(spelled_size(ids, offsets) + 8, np.uint8)
-    return text[: spell_ids(ids, spelling, offsets, separators, text)].tobytes()
+    return text[: spell_ids(ids, utf8, offsets, separators, text)].tobytes()
 
 
 def spell_pieces(pieces: Iterable[Ids], words: list[bytes]) -> Iterator[bytes]:
     """The same for a text that was cut anywhere."""
     table = Vocabulary.of(words, np.zeros(len(words), np.int64))
-    spelling, line_is_open = np.pad(table.spelling, (0, 8)), False
+    utf8, line_is_open = np.pad(table.utf8, (0, 8)), False
     for ids in pieces:
         yield b" " * (line_is_open and int(ids[0]) != kernels.LINE_END) + spell(
-            ids, spelling, table.offsets
+            ids, utf8, table.offsets
         )
         line_is_open = int(ids[-1]) != kernels.LINE_END
 
@@ -49,7 +49,7 @@ class WordTable:
         self._group = np.empty((kernels.GROUP_ROOM, 5), np.uint64)
         self._table = kernels.Table(
             slots=np.zeros((0, kernels.SLOT_FIELDS), np.uint64),
-            spelling=np.empty(0, np.uint8),
+            utf8=np.empty(0, np.uint8),
             offsets=np.zeros(1, np.int64),
             # No result depends on it; it keeps crafted text from filling one chain of slots.
             salt=int.from_bytes(os.urandom(7)),
@@ -71,7 +71,7 @@ class WordTable:
     def number(self, data: bytes) -> Ids:
         """Count the words of `data`, which holds no NUL. Returns their ids, and each LINE_END."""
         text = np.frombuffer(data + _PADDING, np.uint8)
-        self._reserve_spelling(len(text))
+        self._reserve_utf8(len(text))
         ids = np.empty(len(data), np.int32)
         place = count = 0
         while True:
@@ -84,7 +84,7 @@ class WordTable:
 
     def absorb(self, other: Vocabulary) -> Ids:
         """Add another vocabulary's words and counts. Returns the ids that its words have here."""
-        spaced = np.insert(other.spelling, other.offsets[1:], ord(" "))
+        spaced = np.insert(other.utf8, other.offsets[1:], ord(" "))
         return self.add_counted(spaced.tobytes(), other.counts)
 
     def add_counted(self, words: bytes, counts: Longs) -> Ids:
@@ -97,16 +97,16 @@ class WordTable:
     def words_from(self, first: int) -> list[bytes]:
         """The words with this id or a later one."""
         offsets = self._table.offsets[: self._size + 1]
-        return Vocabulary(self._table.spelling, offsets, offsets[1:]).encoded(first=first)
+        return Vocabulary(self._table.utf8, offsets, offsets[1:]).encoded(first=first)
 
     def spell(self, ids: Ids, separators: Bytes | None = None) -> bytes:
-        return spell(ids, self._table.spelling, self._table.offsets[: self._size + 1], separators)
+        return spell(ids, self._table.utf8, self._table.offsets[: self._size + 1], separators)
 
     def vocabulary(self) -> Vocabulary:
         """A view of the words so far, by id."""
         offsets = self._table.offsets[: self._size + 1]
         counts = self._table.slots[self._slots_by_id(), kernels.COUNT].view(np.int64)
-        return Vocabulary(self._table.spelling[: offsets[-1]], offsets, counts)
+        return Vocabulary(self._table.utf8[: offsets[-1]], offsets, counts)
 
     def _slots_by_id(self) -> Longs:
         used = np.flatnonzero(self._table.slots[:, 0])
@@ -114,12 +114,12 @@ class WordTable:
         slots[self._table.slots[used, kernels.ID]] = used
         return slots
 
-    def _reserve_spelling(self, extra: int) -> None:
+    def _reserve_utf8(self, extra: int) -> None:
         used = int(self._table.offsets[self._size])
-        if used + extra > len(self._table.spelling):
-            spelling = np.empty(2 * (used + extra), np.uint8)
-            spelling[:used] = self._table.spelling[:used]
-            self._table = self._table._replace(spelling=spelling)
+        if used + extra > len(self._table.utf8):
+            utf8 = np.empty(2 * (used + extra), np.uint8)
+            utf8[:used] = self._table.utf8[:used]
+            self._table = self._table._replace(utf8=utf8)
 
     def _grow(self, capacity: int) -> None:
         check_memory(128 * capacity, f"counting {self._size:,} distinct words", "count it in parts")

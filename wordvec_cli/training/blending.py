@@ -4,8 +4,8 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles
 from wordvec_cli.core.parameters import BLENDED_SHARE
+from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import cross, gram, multiply_in_place
-from wordvec_cli.core.vectors import Subwords
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.fitted import Fitted
 

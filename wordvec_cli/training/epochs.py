@@ -10,7 +10,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats
-from wordvec_cli.core.vectors import row_norms
+from wordvec_cli.core.storage import row_norms
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step

@@ -1,10 +1,11 @@
 """What every model leaves behind, and how it becomes vectors."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.tokenizer import Tokenizer
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
@@ -37,9 +38,7 @@ class Fitted:
             return replace(fitted, contexts=words, context_rows=self.context_rows[trained])
         return fitted
 
-    def vectors(
-        self, emit: Emit | None, tokenizer: dict[str, Any] | None, steps: list[Step]
-    ) -> VectorSet:
+    def vectors(self, emit: Emit | None, tokenizer: Tokenizer, steps: list[Step]) -> VectorSet:
         """With `context` the two sides change places, so nothing is lost."""
         sides = [(self.words, self.word_rows), (self.contexts, self.context_rows)]
         (words, matrix), (contexts, context_matrix) = sides[::-1] if emit == "context" else sides
@@ -47,9 +46,8 @@ class Fitted:
             matrix += context_matrix
         return VectorSet(
             words=words,
-            matrix=matrix,
-            context_matrix=context_matrix,
-            context_words=None if contexts is words else contexts,
+            storage=Storage(matrix),
+            context_vectors=VectorSet(contexts, Storage(context_matrix)),
             space=space_id(steps, matrix[0].tobytes()),
             tokenizer=tokenizer,
             provenance=steps,

@@ -95,14 +95,12 @@ def train_predictive(
 
     fitted = Fitted(corpus.words, inputs, corpus.contexts, outputs).only(trained)
     if warm:
-        return warm.finish(warm.merged(fitted).vectors("word", source.tokenizer_settings, [step]))
+        return warm.finish(warm.merged(fitted).vectors("word", source.tokenizer, [step]))
     subwords = composing.subwords(settings.dim) if composing else None
     if settings.emit == "blend":
         with tile_workers(threads) as workers:
             blend(fitted, subwords, workers)
-    return replace(
-        fitted.vectors(settings.emit, source.tokenizer_settings, [step]), subwords=subwords
-    )
+    return replace(fitted.vectors(settings.emit, source.tokenizer, [step]), subwords=subwords)
 
 
 def _check(corpus: Corpus, settings: Settings, vocabulary: Vocabulary | None) -> None:

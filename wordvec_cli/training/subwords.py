@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs, aligned_zeros, check_memory
+from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.core.vectors import Subwords
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
@@ -43,7 +43,7 @@ class WithSubwords(ScheduleWrapper):
         super().__init__(inner)
         self._composed, self._lengths = composed, lengths
         self._shares = frequencies / frequencies.sum()
-        self._buckets = min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.spelling))
+        self._buckets = min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.utf8))
         members, self._own_rows = self._group(words, word_weight)
         check_memory(
             4 * (members.shape[1] + 3 * len(words)) * composed.shape[1],

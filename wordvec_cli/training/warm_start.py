@@ -6,13 +6,15 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.vectors import VectorSet, row_norms
+from wordvec_cli.core.storage import row_norms
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.corpus import Corpus
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.spelling import Spelling
+from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.training.fitted import Fitted
 from wordvec_cli.training.model import PredictiveModel
 from wordvec_cli.training.rounds import Round, Schedule, ScheduleWrapper
@@ -30,10 +32,10 @@ def trained_by(vectors: VectorSet) -> dict[str, object]:
 
 def inherit(settings: Settings, source: TextSource, old: VectorSet) -> tuple[Settings, TextSource]:
     """New words must be spelled as the old ones were, and have as many dimensions."""
-    if old.tokenizer is not None and not settings.pairs:
-        if source.spelling not in (None, Spelling(), own := Spelling(**old.tokenizer)):
+    if old.tokenizer != NO_TOKENIZER and not settings.pairs:
+        if source.tokenizer not in (NO_TOKENIZER, WordTokenizer(), old.tokenizer):
             raise UsageError(f"{old.name} has its own tokeniser, so --init takes no other")
-        source = source.spelled_as(own)
+        source = source.tokenized_as(old.tokenizer)
     if old.senses is not None:
         progress.note(f"{old.name}: its senses stay only as rows, which `wv senses` cannot use")
     if settings.dim not in (None, old.dim):
@@ -55,7 +57,7 @@ def start_from(
     """
     rows, made, scale = old.rows(ids[ids >= 0]), trained_by(old), 1.0
     is_alike = all(made.get(name) == getattr(settings, name) for name in ("model", "loss", "emit"))
-    has_contexts = is_alike and old.context_matrix is not None and not made.get("position_weights")
+    has_contexts = is_alike and old.context_vectors is not None and not made.get("position_weights")
     if has_contexts:
         former = old.contexts()
         found = former.words.find_all(contexts.encoded())
@@ -102,7 +104,7 @@ class WarmStart:
             return Fitted(words, word_rows, fitted.contexts, trained)
         former = old.contexts()
         contexts, context_rows = _overlay(former.words, former.rows(), fitted.contexts, trained)
-        is_shared = old.context_words is None and fitted.contexts is fitted.words
+        is_shared = old.shares_words_with_contexts and fitted.contexts is fitted.words
         return Fitted(words, word_rows, words if is_shared else contexts, context_rows)
 
     def finish(self, vectors: VectorSet) -> VectorSet:
@@ -111,7 +113,7 @@ class WarmStart:
             vectors,
             subwords=old.subwords,
             space=old.space if self._is_frozen else vectors.space,
-            tokenizer=vectors.tokenizer or old.tokenizer,
+            tokenizer=old.tokenizer if vectors.tokenizer == NO_TOKENIZER else vectors.tokenizer,
             provenance=[*old.provenance, *vectors.provenance],
         )
 

@@ -43,7 +43,7 @@ def embed(
     sources = options.inputs(path, labels, *source.files)
     with open_output(output, binary=form != "tsv", sources=sources) as destination:
         model = load_vectors(path, labels)
-        if keep_case and model.tokenizer is not None and not model.tokenizer.get("verbatim"):
+        if keep_case and model.tokenizer.cuts_text:
             raise UsageError(f"--keep-case does not apply: {model.name} has its own tokeniser")
         lines = embedding.embed(model, source, weighting, threads)
         is_bare = form == "tsv" and not (id_column or per_file)

@@ -21,20 +21,20 @@ class _PieceCache:
 
     def _forget(self) -> None:
         self._table = WordTable()
-        self._spelling: Bytes = np.zeros(8, np.uint8)
+        self._utf8: Bytes = np.zeros(8, np.uint8)
         self._offsets: Longs = np.zeros(1, np.int64)
 
     def cut(self, model: bytes, block: bytes) -> bytes:
-        if len(self._spelling) > _MOST_REMEMBERED_BYTES:
+        if len(self._utf8) > _MOST_REMEMBERED_BYTES:
             self._forget()
         ids = self._table.number(block)
         words = self._table.words_from(len(self._offsets) - 1)
         new = [" ".join(pieces).encode() for pieces in pieces_of(model, words)]
         size, lengths = self._offsets[-1], np.fromiter(map(len, new), np.int64)
         added = np.frombuffer(b"".join([*new, bytes(8)]), np.uint8)
-        self._spelling = np.concatenate([self._spelling[:size], added])
+        self._utf8 = np.concatenate([self._utf8[:size], added])
         self._offsets = np.concatenate([self._offsets, size + np.cumsum(lengths)])
-        return spell(ids, self._spelling, self._offsets)
+        return spell(ids, self._utf8, self._offsets)
 
 
 class PieceCutter:

@@ -1,23 +1,24 @@
-"""The tokeniser: a kernel does the bulk, and Python the few words whose spelling needs context."""
+"""Cutting words: a kernel does the bulk, and Python the few whose spelling needs context."""
 
 import sys
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 
 from wordvec_cli.kernels import tokenize as kernels
 from wordvec_cli.text.chinese import HAN_RUN, segment
-from wordvec_cli.text.spelling import JOINERS, Spelling
+from wordvec_cli.text.tokenizers.words import JOINERS
 
 # Vowels and finals that combine with the Hangul letter before them.
 _HANGUL_JAMO = range(0x1160, 0x1200)
 
 
-class Tokenizer:
+class WordCutter:
     """Threads may share one."""
 
-    def __init__(self, spelling: Spelling) -> None:
-        self._spelling = spelling
+    def __init__(self, normalize: Callable[[str], str]) -> None:
+        self._normalize = normalize
         # Classifying all of Unicode takes a second, so characters are classified as they appear.
         self._characters = np.zeros(sys.maxunicode + 1, np.int32)
         self._plain = np.zeros(256, np.uint8)
@@ -37,9 +38,7 @@ class Tokenizer:
             self._learn(block)
             return self(block)
         bounds = spans[:span_count].tolist()
-        passages = [
-            self._spelling.normalize(out[start:end].tobytes().decode()) for start, end in bounds
-        ]
+        passages = [self._normalize(out[start:end].tobytes().decode()) for start, end in bounds]
         pieces: list[bytes | memoryview] = []
         done = 0
         for (start, end), words in zip(bounds, segment(passages, size), strict=True):
@@ -60,7 +59,7 @@ class Tokenizer:
         if character == "\n":
             return kernels.NEWLINE
         if character in JOINERS:
-            return ord(self._spelling.normalize(character)) << 8 | kernels.JOINER
+            return ord(self._normalize(character)) << 8 | kernels.JOINER
         if _is_invisible(character, category):
             return kernels.IGNORED
         if category[0] == "M":
@@ -69,7 +68,7 @@ class Tokenizer:
             return kernels.SEPARATOR
         if HAN_RUN.match(character):
             return ord(character) << 8 | kernels.NEEDS_CONTEXT | kernels.LETTER
-        spelled = self._spelling.normalize(character)
+        spelled = self._normalize(character)
         is_sigma = character == "\N{GREEK CAPITAL LETTER SIGMA}"
         if len(spelled) > 1 or is_sigma or ord(character) in _HANGUL_JAMO:
             return ord(character) << 8 | kernels.NEEDS_CONTEXT | kernels.LETTER

@@ -1,0 +1,52 @@
+"""The tokeniser inside a file of vectors or a matrix."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
+from wordvec_cli.formats.container import Container
+
+# The setting that marks each kind. The first that a file has decides.
+_KINDS = {
+    "bpe": "wordvec_cli.text.tokenizers.pieces:PieceTokenizer",
+    "verbatim": "wordvec_cli.core.tokenizer:Tokenizer",
+    "keep_case": "wordvec_cli.text.tokenizers.words:WordTokenizer",
+}
+_TENSORS = {"bpe": "bpe_model", "phrases": "phrases"}
+
+
+def format_version(tokenizer: Tokenizer) -> int:
+    """The oldest that holds vectors or a matrix with this tokeniser: more releases read it."""
+    return 2 if tokenizer.phrases else 1
+
+
+def tokenizer_parts(tokenizer: Tokenizer) -> tuple[Any, dict[str, NDArray[Any]]]:
+    """The metadata entry, and the tensors of a BPE model or of phrases."""
+    settings = tokenizer.settings()
+    if settings is None:
+        return None, {}
+    stored = [name for name in _TENSORS if name in settings]
+    tensors = {_TENSORS[name]: np.frombuffer(settings[name], np.uint8) for name in stored}
+    return settings | dict.fromkeys(stored, True), tensors
+
+
+def tokenizer_from(container: Container) -> Tokenizer:
+    settings: dict[str, Any] | None = container.entry("tokenizer", dict, None)
+    if settings is None:
+        return NO_TOKENIZER
+    malformed = container.corrupt("its tokenizer entry is malformed")
+    kinds = [code for mark, code in _KINDS.items() if mark in settings]
+    if not kinds or not all(type(value) is bool for value in settings.values()):
+        raise malformed
+    fields = {
+        name: container.tensor(_TENSORS[name], "U8", None).tobytes() if name in _TENSORS else value
+        for name, value in settings.items()
+        if name != "verbatim"
+    }
+    try:
+        return resolve_name(kinds[0])(**fields)
+    except TypeError:
+        raise malformed from None
