@@ -63,6 +63,12 @@ def test_every_format_round_trips_exactly(tmp_path, words, matrix, to):
     assert np.array_equal(loaded.rows(), matrix)
 
 
+def test_binary_rows_may_start_like_text(tmp_path):
+    row = np.frombuffer(b"1 k?" + bytes(4), np.float32)
+    path = save(make_vectors({"a": row}), tmp_path / "v", "word2vec-bin")
+    assert np.array_equal(load_vectors(path).rows(), [row])
+
+
 @given(st.floats(-1e15, 1e15), st.sampled_from(["{!r}", "{:.6f}", "{:e}", "{:+.25f}", "{:.3G}"]))
 def test_any_decimal_is_read_as_python_reads_it(write, value, style):
     text = style.format(value)

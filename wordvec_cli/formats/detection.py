@@ -66,7 +66,8 @@ def detect(source: Input) -> Detected:
 
 def _is_binary_row(data: bytes, dim: int) -> bool:
     first_line = data.partition(b"\n")[0].split()
-    if len(first_line) > 1 and all(map(is_number, first_line[:-1])):
+    # The sample may end inside the last number.
+    if len(first_line) > 1 and all(map(is_number, [*first_line[:-1], first_line[-1] + b"0"])):
         return False
     row = data[: 4 * dim].partition(b"\n")[0] if len(first_line) == dim == 1 else data[: 4 * dim]
     try:
