@@ -24,8 +24,8 @@ from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.formats.container import read_container
-from wordvec_cli.formats.cooc import matrix_from
-from wordvec_cli.formats.writing import write_vectors
+from wordvec_cli.formats.files import write_content
+from wordvec_cli.formats.own.matrices import matrix_from
 from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
 
@@ -202,7 +202,7 @@ def random_vectors(count, dim, seed=0):
 
 def save(vectors, path, to="wv"):
     with open_output(path, binary=True) as output:
-        write_vectors(vectors, output, to)
+        write_content(vectors, output, to)
     return str(path)
 
 

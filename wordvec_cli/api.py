@@ -18,9 +18,9 @@ from wordvec_cli.evaluation.scores import Score as Score
 from wordvec_cli.evaluation.scores import evaluate as score_sets
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.formats.files import load_vectors
-from wordvec_cli.formats.maps import load_map as load_map
-from wordvec_cli.formats.maps import write_map
-from wordvec_cli.formats.names import Format, format_for
+from wordvec_cli.formats.own.maps import load_map as load_map
+from wordvec_cli.formats.own.maps import write_map
+from wordvec_cli.formats.registry import format_for
 from wordvec_cli.queries import answers
 from wordvec_cli.queries.answers import Neighbor as Neighbor
 from wordvec_cli.queries.answers import similarity as similarity
@@ -45,12 +45,12 @@ def load(path: PathLike, labels: PathLike | None = None) -> VectorSet:
     return load_vectors(path, labels)
 
 
-def save(vectors: VectorSet, path: PathLike, to: Format | None = None) -> None:
+def save(vectors: VectorSet, path: PathLike, to: str | None = None) -> None:
     """Write vectors, by default in the format that the file's name asks for."""
-    from wordvec_cli.formats.writing import write_vectors
+    from wordvec_cli.formats.files import write_content
 
     with open_output(path) as output:
-        write_vectors(vectors, output, to or format_for(os.fspath(path)))
+        write_content(vectors, output, to or format_for(os.fspath(path)))
 
 
 def train(

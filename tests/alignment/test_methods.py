@@ -23,7 +23,7 @@ from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.dictionary import read_dictionary
-from wordvec_cli.formats.maps import write_map
+from wordvec_cli.formats.own.maps import write_map
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.mapping import apply_map

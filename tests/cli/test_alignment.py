@@ -15,7 +15,7 @@ from tests.support import (
 )
 from wordvec_cli import api
 from wordvec_cli.core.storage import Storage
-from wordvec_cli.formats.maps import load_map
+from wordvec_cli.formats.own.maps import load_map
 from wordvec_cli.queries.stability import agreement
 
 A, B = two_languages()

@@ -17,7 +17,7 @@ from wordvec_cli.counting.matrices import count_matrix
 from wordvec_cli.counting.settings import CountSettings
 from wordvec_cli.counting.vocabularies import vocabulary_of
 from wordvec_cli.errors import UsageError, WvError
-from wordvec_cli.formats.cooc import write_cooc
+from wordvec_cli.formats.own.matrices import write_cooc
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.tokenizers.words import WordTokenizer

@@ -11,7 +11,7 @@ from safetensors import safe_open
 from tests.support import FIXTURES, ROYALS, make_vectors, save
 from wordvec_cli.conversion.describe import describe
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.container import VERSIONS, write_container
+from wordvec_cli.formats.container import KINDS, write_container
 from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.queries.answers import answer, resolve
@@ -100,6 +100,6 @@ def test_version_1_opens_whole():
 
 @pytest.mark.parametrize("name", ["vectors-1.wv", "matrix-1.cooc", "map-1.map", "checkpoint-1"])
 def test_info_gives_the_files_own_version(monkeypatch, name):
-    for kind in VERSIONS:
-        monkeypatch.setitem(VERSIONS, kind, 9)
+    for kind in KINDS:
+        monkeypatch.setitem(KINDS, kind, KINDS[kind]._replace(version=9))
     assert describe(FIXTURES / name, Labels())["version"] == 1

@@ -63,8 +63,9 @@ def test_every_format_round_trips_exactly(tmp_path, words, matrix, to):
     assert np.array_equal(loaded.rows(), matrix)
 
 
-def test_binary_rows_may_start_like_text(tmp_path):
-    row = np.frombuffer(b"1 k?" + bytes(4), np.float32)
+@pytest.mark.parametrize("data", [b"1 k?" + bytes(4), b"abc?def?"])
+def test_binary_rows_may_start_like_text(tmp_path, data):
+    row = np.frombuffer(data, np.float32)
     path = save(make_vectors({"a": row}), tmp_path / "v", "word2vec-bin")
     assert np.array_equal(load_vectors(path).rows(), [row])
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.vocab import read_vocabulary, read_word_list, vocabulary_lines
+from wordvec_cli.formats.vocab import read_vocabulary, read_word_list
 
 
 def entries(path):
@@ -20,7 +20,7 @@ def entries(path):
 )
 def test_any_vocabulary_round_trips(write, counts):
     vocabulary = Vocabulary.of([word.encode() for word in counts], np.array(list(counts.values())))
-    assert entries(write(b"".join(vocabulary_lines(vocabulary)))) == list(counts.items())
+    assert entries(write(b"".join(vocabulary.lines()))) == list(counts.items())
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,12 @@ from tests.support import FIXTURES, FOUR_SENTENCES, WV, topic_purity, topic_text
 from wordvec_cli import api
 from wordvec_cli.core.matrix import Cells, Matrix
 from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import read_container
-from wordvec_cli.formats.cooc import write_cooc
+from wordvec_cli.formats.own.matrices import write_cooc
 from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.source import TextSource, source_of_lines
@@ -150,7 +151,9 @@ def imported_matrix(path, seed):
     counts = np.roll([1.0, 9, 40, 2, 90, 5], seed)
     cells = Cells(np.array([0, 2, 4, 6]), np.array([1, 2, 0, 2, 0, 1], np.int32), counts, 3)
     with open_output(path, binary=True) as output:
-        write_cooc(Matrix(words, words, cells, {"unit": "pairs"}, "given", NO_TOKENIZER, [], ""), output)
+        write_cooc(
+            Matrix(words, words, cells, {"unit": "pairs"}, "given", NO_TOKENIZER, [], ""), output
+        )
     return TextSource([path])
 
 

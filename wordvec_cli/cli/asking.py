@@ -131,7 +131,7 @@ def open_translator(
 ) -> "Translator":
     from wordvec_cli.alignment.translation import Translator
     from wordvec_cli.formats.files import load_vectors
-    from wordvec_cli.formats.maps import load_map
+    from wordvec_cli.formats.own.maps import load_map
 
     mapping, first = None if map_path is None else load_map(map_path), load_vectors(source, labels)
     second = first if target is None or target == source else load_vectors(target)

@@ -5,23 +5,22 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from wordvec_cli import progress
-from wordvec_cli.conversion.content import read_content
 from wordvec_cli.conversion.shrinking import shrink
 from wordvec_cli.core.maps import Map, Side
 from wordvec_cli.core.matrix import Matrix
+from wordvec_cli.core.storage import Dtype
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
-from wordvec_cli.formats.files import Content, open_known
+from wordvec_cli.formats.files import Content, open_known, write_content
 from wordvec_cli.formats.labels import Labels, write_labels
-from wordvec_cli.formats.names import Dtype, Format, check_dtype
-from wordvec_cli.formats.writing import write_matrix, write_vectors
+from wordvec_cli.formats.registry import check_dtype, writable
 from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
 
 
 @dataclass(frozen=True)
 class Conversion:
-    to: Format
+    to: str
     dtype: Dtype | None = None
     top: int | None = None
     words: PathLike | None = None
@@ -33,10 +32,10 @@ class Conversion:
 def convert(path: PathLike, output: str | None, job: Conversion) -> None:
     check_dtype(job.dtype, job.to)
     saved_rows, saved_columns = job.saved_labels.rows, job.saved_labels.columns
-    if job.to == "projector" and saved_rows is None:
+    if (suffix := writable()[job.to].labels_suffix) and saved_rows is None:
         if output in (None, "-"):
-            raise UsageError("--to projector makes two files; give -o, or --save-labels")
-        saved_rows = f"{os.path.splitext(str(output))[0]}.labels.tsv"
+            raise UsageError(f"--to {job.to} makes two files; give -o, or --save-labels")
+        saved_rows = f"{os.path.splitext(str(output))[0]}{suffix}"
     check_distinct_outputs(output or "-", saved_rows, saved_columns)
     sources = [
         source for source in (path, job.words, job.labels.rows, job.labels.columns) if source
@@ -49,7 +48,7 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
         ]
         destination = stack.enter_context(open_output(output, sources=sources))
         with open_known(path) as found:
-            original = read_content(found, path, job.labels, verify=True)
+            original = found.read(job.labels, verify=True)
         content = _changed(original, job)
         is_matrix = isinstance(content, Matrix)
         contexts = (
@@ -60,14 +59,9 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
         for words, file in zip((content.words, contexts), label_files, strict=True):
             if file is not None:
                 write_labels(words, file, with_counts=is_matrix)
-        if isinstance(content, Matrix):
-            write_matrix(content, destination, job.to)
-        elif isinstance(original, Map):
-            write_vectors(content, destination, "projector" if job.to == "tsv" else job.to)
-            return
-        else:
-            write_vectors(content, destination, job.to)
-    if saved_rows is None and (job.to in ("npy", "mtx") or (is_matrix and job.to == "glove")):
+        is_bare = isinstance(original, Map) and job.to == "tsv"
+        written = write_content(content, destination, "projector" if is_bare else job.to)
+    if saved_rows is None and not (written.stores_words or isinstance(original, Map)):
         progress.note(f"--to {job.to} stores no words; --save-labels FILE writes them")
 
 

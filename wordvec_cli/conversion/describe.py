@@ -2,43 +2,36 @@
 
 from typing import Any
 
-from wordvec_cli.conversion.content import read_content
 from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import Container, kind_of, read_container, version_of
 from wordvec_cli.formats.files import DetectedFile, open_known
+from wordvec_cli.formats.foreign.text_layout import first_lines
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.text_layout import first_lines
-from wordvec_cli.formats.tokenizers import tokenizer_parts
+from wordvec_cli.formats.own.tokenizers import tokenizer_parts
+from wordvec_cli.formats.registry import OWN
 from wordvec_cli.formats.vocab import read_vocabulary
 from wordvec_cli.streams.inputs import OpenedPath, PathLike
-
-_FORMAT_NAMES = {
-    "container": "wv",
-    "vector-text": "text",
-    "cell-text": "tsv",
-    "glove-records": "glove",
-}
 
 
 def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, Any]:
     with open_known(path) as found:
-        if found.format == "other" and b"\n\x05<unk>" in found.source.peek(64):
+        if found.format is None and b"\n\x05<unk>" in found.source.peek(64):
             return _bpe_facts(OpenedPath(path, found.source))
-        if found.format == "other":
+        if found.format is None:
             return _vocabulary_facts(found, path)
-        if found.format == "container" and kind_of(found.source) == "checkpoint":
+        if found.format is OWN and kind_of(found.source) == "checkpoint":
             return _checkpoint_facts(read_container(found.source), verify)
-        is_own = found.format == "container"
+        is_own = found.format is OWN
         version = version_of(found.source) if is_own else None
-        content = read_content(found, path, labels, verify)
+        content = found.read(labels, verify)
     if isinstance(content, Map):
         return _map_facts(content, version, verify)
     facts = {
         "kind": "vectors" if isinstance(content, VectorSet) else "matrix",
-        "format": _FORMAT_NAMES.get(found.format, found.format),
+        "format": found.format.name,
         "version": version,
         "words": len(content.words),
         **(

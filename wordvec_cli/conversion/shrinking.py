@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.frequency import note_unless_frequent
-from wordvec_cli.core.storage import Storage
+from wordvec_cli.core.storage import Dtype, Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.foreign import row_blocks
-from wordvec_cli.formats.names import Dtype
+from wordvec_cli.formats.foreign.rows import row_blocks
 from wordvec_cli.provenance import Step
 from wordvec_cli.queries.lookup import listed_ids
 from wordvec_cli.streams.inputs import PathLike

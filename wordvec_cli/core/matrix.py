@@ -112,3 +112,7 @@ class Matrix:
     @property
     def unit(self) -> Unit:
         return self.counting["unit"]
+
+    def to_scipy(self) -> "csr_array":
+        """All the counts in memory, with a row for each word and a column for each context."""
+        return self.cells.band(slice(0, len(self.words))).to_scipy(len(self.contexts))

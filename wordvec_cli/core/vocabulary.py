@@ -115,6 +115,13 @@ class Vocabulary:
         utf8 = self.utf8[offsets[0] : offsets[-1]].tobytes()
         return [utf8[start:stop] for start, stop in pairwise((offsets - offsets[0]).tolist())]
 
+    def lines(self) -> Iterator[bytes]:
+        """`word<TAB>count` lines, many to a piece."""
+        for first in range(0, len(self), _TAKEN_AT_ONCE):
+            end = first + _TAKEN_AT_ONCE
+            entries = zip(self.encoded(end, first), self.counts[first:end].tolist(), strict=True)
+            yield b"".join([b"%b\t%d\n" % entry for entry in entries])
+
     def take(self, ids: Longs) -> Self:
         """The words with these ids, in this order."""
         self._check(self.offsets)

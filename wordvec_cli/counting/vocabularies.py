@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.spilling import SpilledCounts
-from wordvec_cli.formats.vocab import vocabulary_lines
 from wordvec_cli.limits import affordable
 from wordvec_cli.parallel import ObjectPool, Workers
 from wordvec_cli.text.source import TextSource
@@ -69,7 +68,7 @@ def _count(
             for table in others:
                 largest.absorb(table.vocabulary())
                 table.clear()
-            yield from vocabulary_lines(word_filter.choose(largest.vocabulary(), source.name)[1])
+            yield from word_filter.choose(largest.vocabulary(), source.name)[1].lines()
             return
         workers.each(spilled.add, tables.made)
         for table in tables.made:

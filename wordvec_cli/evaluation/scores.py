@@ -152,7 +152,8 @@ def _describe(test: TestSet, settings: EvalSettings) -> tuple[Kind, str]:
         return "senses" if isinstance(test, SenseSet) else "similarity", "case:folded"
     return (
         "baskets",
-        f"hidden:last|repeats:dropped|rank:{'prediction' if settings.context else 'word'}|case:kept",
+        "hidden:last|repeats:dropped|"
+        f"rank:{'prediction' if settings.context else 'word'}|case:kept",
     )
 
 

@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,19 +24,22 @@ from wordvec_cli.streams.outputs import Output
 from wordvec_cli.streams.spool import Spool
 
 Tensor = NDArray[Any] | Spool
-VERSIONS = {"vectors": 2, "matrix": 2, "map": 1, "checkpoint": 2}
-"""The newest format version of each kind of file."""
-_CALLED = {
-    "vectors": "vectors",
-    "matrix": "a matrix of counts",
-    "map": "a map",
-    "checkpoint": "a checkpoint",
-}
-_MADE_BY = {
-    "vectors": "`wv train` makes those",
-    "matrix": "`wv cooc` makes one",
-    "map": "`wv align` makes one",
-    "checkpoint": "give --checkpoint an empty folder",
+
+
+class FileKind(NamedTuple):
+    version: int
+    """The newest format version."""
+    called: str
+    made_by: str
+    reader: str | None
+    """A function under `formats.own` that takes a Container."""
+
+
+KINDS = {
+    "vectors": FileKind(2, "vectors", "`wv train` makes those", "vectors:vectors_from"),
+    "matrix": FileKind(2, "a matrix of counts", "`wv cooc` makes one", "matrices:matrix_from"),
+    "map": FileKind(1, "a map", "`wv align` makes one", "maps:map_from"),
+    "checkpoint": FileKind(2, "a checkpoint", "give --checkpoint an empty folder", None),
 }
 
 _DTYPES: dict[str, np.dtype[Any]] = {
@@ -71,8 +74,9 @@ class Container:
 
     def expect(self, kind: str) -> None:
         if self.kind != kind:
+            found, wanted = KINDS[self.kind], KINDS[kind]
             raise WvError(
-                f"{self.name} holds {_CALLED[self.kind]}, not {_CALLED[kind]}; {_MADE_BY[kind]}"
+                f"{self.name} holds {found.called}, not {wanted.called}; {wanted.made_by}"
             )
 
     def tensor(self, name: str, dtypes: str, *shape: int | None) -> NDArray[Any]:
@@ -142,7 +146,7 @@ def _pieces(
 ) -> Iterator[bytes | memoryview]:
     # safetensors allows no gaps, so only this order keeps every tensor aligned.
     ordered = sorted(tensors.items(), key=lambda item: -item[1].dtype.itemsize)
-    entry = canonical_json({"kind": kind, "version": VERSIONS[kind], **metadata}).decode()
+    entry = canonical_json({"kind": kind, "version": KINDS[kind].version, **metadata}).decode()
     header: dict[str, Any] = {"__metadata__": {"wv": entry}}
     size = 0
     for name, tensor in [*ordered, ("sha256", np.empty(_DIGEST_BYTES, np.uint8))]:
@@ -214,7 +218,7 @@ def _parse_header(text: bytes, name: str) -> tuple[dict[str, Any], _Layout]:
             raise WvError(f"{name}: a safetensors file that wv did not write, or a corrupt one")
         metadata = json.loads(entry)
         kind, version = metadata["kind"], metadata["version"]
-        if kind not in VERSIONS or version > VERSIONS[kind]:
+        if kind not in KINDS or version > KINDS[kind].version:
             raise WvError(
                 f"{name}: a newer wv wrote it ({kind} format version {version}); upgrade wv"
             )

@@ -1,6 +1,6 @@
-"""Opening any known file by its content."""
+"""Reading a file in any known format, by its content, and writing one in a named format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
@@ -8,23 +8,48 @@ from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.container import read_container
-from wordvec_cli.formats.cooc import matrix_from
-from wordvec_cli.formats.detection import detect
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.maps import map_from
-from wordvec_cli.formats.wv import vectors_from
+from wordvec_cli.formats.registry import FORMATS, OWN, Format, format_for, format_named
 from wordvec_cli.streams.inputs import Input, PathLike, open_input
+from wordvec_cli.streams.outputs import Output, open_output
 
 Content = VectorSet | Matrix | Map
-MATRIX_FORMATS = ("npz", "mtx", "glove-records", "cell-text")
+
+_ZIP = b"PK\x03\x04"
 
 
 class DetectedFile(NamedTuple):
-    """An open input whose format is known, and from which nothing was read yet."""
+    """An open input from which nothing was read yet."""
 
-    format: str
+    format: Format | None
     source: Input
+
+    def read(self, labels: Labels, verify: bool = False) -> Content:
+        """With `verify`, a file of wv's own is read whole and checked against its digest."""
+        if self.format is None:
+            raise WvError(
+                f"{self.source.name}: not vectors in a format that wv knows (text must be UTF-8, "
+                "with a key and numbers on each line); `wv train` makes vectors from a corpus"
+            )
+        if self.format is OWN:
+            return OWN.code.read(self.source, labels, verify)
+        return self.format.code.read(self.source, labels)
+
+
+def signed_format(source: Input) -> Format | None:
+    """The format whose signature the input starts with."""
+    marked = (form for form in FORMATS if form.signature)
+    return next(
+        (one for one in marked if source.peek(len(one.signature or b"")) == one.signature), None
+    )
+
+
+def detect(source: Input) -> Format | None:
+    """By the first bytes, whatever the file's name."""
+    unmarked = (form for form in FORMATS if form.has_reader and not form.signature)
+    return signed_format(source) or next(
+        (one for one in unmarked if one.code.recognizes(source)), None
+    )
 
 
 @contextmanager
@@ -34,67 +59,18 @@ def open_known(path: PathLike) -> Iterator[DetectedFile]:
         source = stack.enter_context(open_input(path))
         if not source.peek(1):
             raise WvError(f"{source.name}: the input is empty")
-        detected = detect(source)
-        if detected == "zip":
+        member = None
+        if (form := detect(source)) is not None and form.signature == _ZIP:
             from wordvec_cli.formats.zip_files import open_member
 
             member = stack.enter_context(open_member(source))
-            yield (
-                DetectedFile("npz", source)
-                if member is None
-                else DetectedFile(detect(member), member)
-            )
-        else:
-            yield DetectedFile(detected, source)
-
-
-def read_detected(found: DetectedFile, labels: Labels, verify: bool) -> Content:
-    """With `verify`, a file of wv's own is read whole and checked against its digest."""
-    source = found.source
-    # Readers are imported only when needed: some load numba or scipy, which a query never should.
-    match found.format:
-        case "container":
-            labels.refuse(source.name)
-            container = read_container(source)
-            if container.kind == "map":
-                return map_from(container)
-            content = (
-                matrix_from(container) if container.kind == "matrix" else vectors_from(container)
-            )
-            if verify:
-                container.verify()
-            return content
-        case "vector-text":
-            from wordvec_cli.formats.text_reader import read_text
-
-            return read_text(source, labels)
-        case "word2vec-bin":
-            from wordvec_cli.formats.word2vec_binary import read_binary
-
-            return read_binary(source, labels)
-        case "npy":
-            from wordvec_cli.formats.npy import read_npy
-
-            return read_npy(source, labels)
-        case "fasttext":
-            from wordvec_cli.formats.fasttext import read_fasttext
-
-            return read_fasttext(source, labels)
-        case "npz" | "mtx" | "glove-records":
-            from wordvec_cli.formats import sparse
-
-            return sparse.READERS[found.format](source, labels)
-    raise WvError(
-        f"{source.name}: not vectors in a format that wv knows (text must be UTF-8, with a key and "
-        "numbers on each line); `wv train` makes vectors from a corpus"
-    )
+        yield DetectedFile(form, source) if member is None else DetectedFile(detect(member), member)
 
 
 def load_vectors(path: PathLike, labels: PathLike | None = None, verify: bool = False) -> VectorSet:
     with open_known(path) as found:
-        content = (
-            None if found.format in MATRIX_FORMATS else read_detected(found, Labels(labels), verify)
-        )
+        is_matrix = found.format is not None and found.format.holds == "matrix"
+        content = None if is_matrix else found.read(Labels(labels), verify)
     if isinstance(content, Map):
         raise WvError(f"{found.source.name} holds a map, not vectors; `wv apply` uses one")
     if not isinstance(content, VectorSet):
@@ -103,3 +79,21 @@ def load_vectors(path: PathLike, labels: PathLike | None = None, verify: bool = 
             "`wv train --model glove` makes those"
         )
     return content
+
+
+def write_content(content: VectorSet | Matrix, output: Output, to: str = OWN.name) -> Format:
+    form = format_named(to, "matrix" if isinstance(content, Matrix) else "vectors")
+    if not form.is_text:
+        output.expect_binary()
+    getattr(form.code, str(form.writer))(content, output)
+    return form
+
+
+@contextmanager
+def open_vector_output(
+    path: PathLike | None, to: str | None, sources: Iterable[PathLike]
+) -> Iterator[Callable[[VectorSet], object]]:
+    """Gives a function that writes vectors, by default in the format that the name asks for."""
+    form = format_named(to or format_for(path), "vectors")
+    with open_output(path, binary=not form.is_text, sources=sources) as output:
+        yield lambda vectors: write_content(vectors, output, form.name)

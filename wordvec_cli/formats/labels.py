@@ -7,7 +7,6 @@ import numpy as np
 
 from wordvec_cli.core.vocabulary import Vocabulary, decode_word, encode_word
 from wordvec_cli.errors import UsageError, WvError, quoted
-from wordvec_cli.formats.vocab import vocabulary_lines
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.outputs import Output
 from wordvec_cli.streams.text import read_lines
@@ -59,7 +58,7 @@ def _read(path: PathLike) -> Vocabulary:
 def write_labels(words: Vocabulary, output: Output, with_counts: bool) -> None:
     check_keys(words, b"\t\n\r", "a list of labels", allows_blank=False)
     if with_counts:
-        output.write_all(vocabulary_lines(words))
+        output.write_all(words.lines())
     else:
         output.write(b"\n".join(words.encoded()) + b"\n")
 

@@ -5,26 +5,16 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.tables import find_table, split_row
 from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
 
-_WORDS_AT_ONCE = 1 << 16
 _SAMPLE_LINES = 200
 _COUNT = re.compile(r"[0-9]{1,18}")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,e+-]*")
 _SPACE = " \t\v\f"
-
-
-def vocabulary_lines(vocabulary: Vocabulary) -> Iterator[bytes]:
-    for span in tiles(len(vocabulary), _WORDS_AT_ONCE):
-        entries = zip(
-            vocabulary.encoded(span.stop, span.start), vocabulary.counts[span].tolist(), strict=True
-        )
-        yield b"".join([b"%b\t%d\n" % entry for entry in entries])
 
 
 def read_vocabulary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Vocabulary:

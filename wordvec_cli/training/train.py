@@ -7,8 +7,8 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.matrices import count_matrix
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import is_container, read_container
-from wordvec_cli.formats.cooc import matrix_from
-from wordvec_cli.formats.detection import MATRIX_MARKET
+from wordvec_cli.formats.files import signed_format
+from wordvec_cli.formats.own.matrices import matrix_from
 from wordvec_cli.streams.inputs import open_ahead
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.training.count_models import train_on_matrix
@@ -44,7 +44,7 @@ def train(
             matrix = matrix_from(container)
             _check_takes_matrix(source, settings, vocabulary, matrix.name)
             container.verify()
-        elif first.input.peek(len(MATRIX_MARKET)) == MATRIX_MARKET:
+        elif (form := signed_format(first.input)) is not None and form.name == "mtx":
             raise WvError(
                 f"{first.input.name} is a Matrix Market file, which names no words; "
                 "`wv convert --labels FILE` makes it a matrix that wv trains on"

@@ -55,7 +55,7 @@ def align(
     )
     from wordvec_cli.alignment import align as alignment
     from wordvec_cli.formats.files import load_vectors
-    from wordvec_cli.formats.maps import write_map
+    from wordvec_cli.formats.own.maps import write_map
     from wordvec_cli.streams.outputs import open_output
 
     sources = options.inputs(source, target, dictionary, *(parallel or ()))

@@ -18,9 +18,8 @@ def apply(
     quiet: options.Quiet = False,
 ) -> None:
     """Take vectors through a map."""
-    from wordvec_cli.formats.files import load_vectors
-    from wordvec_cli.formats.maps import load_map
-    from wordvec_cli.formats.writing import open_vector_output
+    from wordvec_cli.formats.files import load_vectors, open_vector_output
+    from wordvec_cli.formats.own.maps import load_map
     from wordvec_cli.queries.mapping import apply_map
 
     with open_vector_output(output, to, options.inputs(map_path, vectors, labels)) as write:

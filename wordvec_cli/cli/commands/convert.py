@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from wordvec_cli.cli import options
-from wordvec_cli.formats.names import Dtype, Format, format_for
+from wordvec_cli.formats.registry import format_for, writable
 
 
 def convert(
@@ -12,14 +12,16 @@ def convert(
     ] = None,
     output: options.OutputPath = None,
     to: Annotated[
-        Format | None,
+        Literal[tuple(writable())] | None,  # type: ignore[valid-type]
         Option(
             metavar="FORMAT",
             help="For vectors: wv, word2vec, word2vec-bin, glove, fasttext, npy, projector or tsv. "
             "For a matrix: wv, npz, mtx, tsv or glove. [default: by the name of -o, or wv]",
         ),
     ] = None,
-    dtype: Annotated[Dtype | None, Option(help="How to store each number.")] = None,
+    dtype: Annotated[
+        Literal["float32", "float16", "int8"] | None, Option(help="How to store each number.")
+    ] = None,
     top: options.Top = None,
     words: options.Words = None,
     side: Annotated[

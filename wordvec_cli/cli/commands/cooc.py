@@ -50,7 +50,7 @@ def cooc(
 ) -> None:
     """Count co-occurrences into a sparse matrix."""
     from wordvec_cli.counting.matrices import count_matrix
-    from wordvec_cli.formats.cooc import write_cooc
+    from wordvec_cli.formats.own.matrices import write_cooc
     from wordvec_cli.formats.vocab import read_vocabulary
     from wordvec_cli.streams.outputs import open_output
 

@@ -4,7 +4,7 @@ from typer import Option
 
 from wordvec_cli.cli import options
 from wordvec_cli.errors import UsageError
-from wordvec_cli.formats.names import format_for
+from wordvec_cli.formats.registry import format_for
 
 
 def embed(
@@ -31,8 +31,7 @@ def embed(
 
     In TSV a row starts with its document's id, if --id-column or --per-file gives it one.
     """
-    from wordvec_cli.formats.files import load_vectors
-    from wordvec_cli.formats.writing import write_vectors
+    from wordvec_cli.formats.files import load_vectors, write_content
     from wordvec_cli.queries import embedding
     from wordvec_cli.streams.outputs import open_output
 
@@ -47,4 +46,4 @@ def embed(
             raise UsageError(f"--keep-case does not apply: {model.name} has its own tokeniser")
         lines = embedding.embed(model, source, weighting, threads)
         is_bare = form == "tsv" and not (id_column or per_file)
-        write_vectors(lines, destination, "projector" if is_bare else form)
+        write_content(lines, destination, "projector" if is_bare else form)

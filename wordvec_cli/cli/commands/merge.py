@@ -16,7 +16,7 @@ def merge(
     quiet: options.Quiet = False,
 ) -> None:
     """Add up the vocabularies or matrices of shards."""
-    from wordvec_cli.counting.shards import merge_files
+    from wordvec_cli.conversion.shards import merge_files
     from wordvec_cli.streams.inputs import list_files
     from wordvec_cli.streams.outputs import open_output
     from wordvec_cli.text.vocabulary_filter import VocabularyFilter

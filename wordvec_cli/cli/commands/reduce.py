@@ -74,9 +74,8 @@ def reduce(
         raise UsageError(f"--save-map does not apply to --method {method}, which learns no map")
 
     from wordvec_cli.conversion.shrinking import shrink
-    from wordvec_cli.formats.files import load_vectors
-    from wordvec_cli.formats.maps import write_map
-    from wordvec_cli.formats.writing import open_vector_output
+    from wordvec_cli.formats.files import load_vectors, open_vector_output
+    from wordvec_cli.formats.own.maps import write_map
     from wordvec_cli.reduction import reduce as reduction
     from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
 

@@ -81,8 +81,7 @@ def induce(
         epochs,
         seed,
     )
-    from wordvec_cli.formats.files import load_vectors
-    from wordvec_cli.formats.writing import open_vector_output
+    from wordvec_cli.formats.files import load_vectors, open_vector_output
     from wordvec_cli.senses import induce as induction
 
     path = options.vectors_path(vectors)

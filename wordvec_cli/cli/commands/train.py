@@ -183,8 +183,8 @@ def train(
 
     from wordvec_cli import progress
     from wordvec_cli.formats.files import load_vectors
+    from wordvec_cli.formats.own.vectors import write_wv
     from wordvec_cli.formats.vocab import read_vocabulary
-    from wordvec_cli.formats.wv import write_wv
     from wordvec_cli.streams.logs import Log
     from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
     from wordvec_cli.training.checkpoints import Checkpoints

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from wordvec_cli.streams.inputs import Input
 
-_SAMPLE_BYTES = 1 << 16
+_SNIFFED_BYTES, _SAMPLE_BYTES = 1 << 12, 1 << 16
 _LONGEST_LINE = 8 << 20
 _SAMPLE_LINES = 50
 _TITLE_LINES = 10
@@ -41,6 +41,16 @@ def line_end(source: Input) -> bytes:
     """Old Macs end lines with CR alone. Elsewhere a CR may be part of a key."""
     sample = source.peek(_SAMPLE_BYTES)
     return b"\r" if b"\r" in sample and b"\n" not in sample else b"\n"
+
+
+def is_binary(source: Input) -> bool:
+    return b"\0" in source.peek(_SNIFFED_BYTES)
+
+
+def are_cells(lines: list[bytes]) -> bool:
+    """Whether each is two keys and a number, between tabs."""
+    rows = [line.rstrip(b"\r").split(b"\t") for line in lines[1:] or lines if line.strip()]
+    return bool(rows) and all(len(row) == 3 and is_number(row[2]) for row in rows)
 
 
 def first_lines(source: Input) -> list[bytes]:

@@ -1,14 +1,35 @@
-"""Writing vectors as text, in the shortest decimals that read back exactly."""
+"""Vectors as text. They are written in the shortest decimals that read back exactly."""
 
+import re
 from functools import partial
 
 import orjson
 
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
-from wordvec_cli.formats.foreign import keyed_lines, row_blocks
-from wordvec_cli.formats.labels import check_keys
+from wordvec_cli.formats.foreign.rows import keyed_lines, row_blocks
+from wordvec_cli.formats.foreign.text_layout import are_cells, find_layout, first_lines, is_binary
+from wordvec_cli.formats.labels import Labels, check_keys
+from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
+
+_FRACTION = re.compile(rb"[ \t]-?[0-9]*\.[0-9]+(e-?[0-9]+)?\s*$")
+
+
+def recognizes(source: Input) -> bool:
+    if is_binary(source) or (layout := find_layout(lines := first_lines(source))) is None:
+        return False
+    if layout.declared_rows is not None:
+        return True
+    # A word and a whole number is a vocabulary. Three numbers are a cell if the first recurs.
+    is_vocabulary = layout.dim == 1 and not any(_FRACTION.search(line) for line in lines)
+    return not (is_vocabulary or (are_cells(lines) and layout.has_keys and layout.repeats_keys))
+
+
+def read(source: Input, labels: Labels) -> VectorSet:
+    from wordvec_cli.formats.foreign.text_reader import read_text
+
+    return read_text(source, labels)
 
 
 def _spell(separator: bytes, rows: Floats) -> list[bytes]:
@@ -33,6 +54,6 @@ def write_tsv(vectors: VectorSet, output: Output) -> None:
     output.write_all(keyed_lines(vectors, b"\t", partial(_spell, b"\t")))
 
 
-def write_numbers(vectors: VectorSet, output: Output) -> None:
+def write_projector(vectors: VectorSet, output: Output) -> None:
     """TSV without keys, as TensorBoard's projector takes it."""
     output.write_all(b"\n".join(_spell(b"\t", rows)) + b"\n" for _, rows in row_blocks(vectors))

@@ -13,9 +13,8 @@ from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import WvError, quoted
-from wordvec_cli.formats.foreign import keyed_vectors, labelled_vectors
-from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.text_layout import (
+from wordvec_cli.formats.foreign.rows import keyed_vectors, labelled_vectors
+from wordvec_cli.formats.foreign.text_layout import (
     Layout,
     find_layout,
     first_lines,
@@ -23,6 +22,7 @@ from wordvec_cli.formats.text_layout import (
     line_end,
     trimmed,
 )
+from wordvec_cli.formats.labels import Labels
 from wordvec_cli.kernels.numbers import parse_rows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.inputs import Input

@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 from wordvec_cli.core.matrix import Cells, Matrix, Unit
 from wordvec_cli.formats.container import Container, Tensor, write_container
-from wordvec_cli.formats.tokenizers import format_version, tokenizer_from, tokenizer_parts
-from wordvec_cli.formats.wv import (
+from wordvec_cli.formats.own.tokenizers import format_version, tokenizer_from, tokenizer_parts
+from wordvec_cli.formats.own.vectors import (
     vocabulary_from,
     vocabulary_tensors,
 )

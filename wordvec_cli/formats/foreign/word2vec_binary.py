@@ -1,5 +1,6 @@
 """word2vec's binary format: a header, then each key, a space and float32 numbers."""
 
+import codecs
 import re
 
 import numpy as np
@@ -7,13 +8,39 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.foreign import keyed_lines, keyed_vectors
+from wordvec_cli.formats.foreign.rows import keyed_lines, keyed_vectors
+from wordvec_cli.formats.foreign.text_layout import is_number
 from wordvec_cli.formats.labels import Labels, check_keys
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
 
+_SAMPLE_BYTES = 4096
+_START = re.compile(rb"[0-9]{1,18} ([0-9]{1,18}) ?\r?\n[^ ]* (.*)", re.DOTALL)
+_NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
-def read_binary(source: Input, labels: Labels) -> VectorSet:
+
+def recognizes(source: Input) -> bool:
+    match = _START.match(source.peek(_SAMPLE_BYTES))
+    return match is not None and _is_binary_row(match[2], int(match[1]))
+
+
+def _is_binary_row(data: bytes, dim: int) -> bool:
+    first_line = data.partition(b"\n")[0].split()
+    # The sample may end inside the last number.
+    if len(first_line) > 1 and all(map(is_number, [*first_line[:-1], first_line[-1] + b"0"])):
+        return False
+    ends_like_text = not first_line or is_number(first_line[-1])
+    if data[4 * dim : 4 * dim + 1] == b"\n" and not ends_like_text:
+        return True
+    row = data[: 4 * dim].partition(b"\n")[0] if len(first_line) == dim == 1 else data[: 4 * dim]
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(row)
+    except UnicodeError:
+        return True
+    return bool(_NOT_TEXT.search(row if is_number(row) else data))
+
+
+def read(source: Input, labels: Labels) -> VectorSet:
     labels.refuse(source.name)
     header = source.peek(64).partition(b"\n")[0]
     count, dim = map(int, header.split())
@@ -44,7 +71,7 @@ def read_binary(source: Input, labels: Labels) -> VectorSet:
     return keyed_vectors(keys, matrix, source.name)
 
 
-def write_binary(vectors: VectorSet, output: Output) -> None:
+def write(vectors: VectorSet, output: Output) -> None:
     check_keys(vectors.words, b" \n", "word2vec's format")
     output.write(b"%d %d\n" % (len(vectors.words), vectors.dim))
     output.write_all(keyed_lines(vectors, b" ", lambda rows: map(np.ndarray.tobytes, rows)))

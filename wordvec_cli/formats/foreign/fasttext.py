@@ -16,13 +16,13 @@ from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.detection import FASTTEXT_MAGIC
-from wordvec_cli.formats.foreign import keyed_vectors, row_blocks
+from wordvec_cli.formats.foreign.rows import keyed_vectors, row_blocks
 from wordvec_cli.formats.labels import Labels, check_keys
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
 
+_MAGIC = struct.pack("<i", 793712314)
 _VERSION = 12
 _NEGATIVE_SAMPLING, _SOFTMAX = 2, 3
 _SKIPGRAM, _SUPERVISED = 2, 3
@@ -80,9 +80,19 @@ class _Cursor:
         return np.frombuffer(self.take(4 * rows * dim, where), "<f4").reshape(rows, dim)
 
 
-def read_fasttext(source: Input, labels: Labels) -> VectorSet:
+def recognizes(source: Input) -> bool:
+    """The oldest files start with their arguments, and no signature."""
+    start = source.peek(size := struct.calcsize(_ARGUMENTS))
+    if start.startswith(_MAGIC) or len(start) < size:
+        return start.startswith(_MAGIC)
+    given = _Arguments(*struct.unpack(_ARGUMENTS, start))
+    is_known = 1 <= given.loss <= _SOFTMAX and 1 <= given.model <= _SUPERVISED
+    return is_known and given.dim > 0 and min(given.buckets, given.shortest, given.longest) >= 0
+
+
+def read(source: Input, labels: Labels) -> VectorSet:
     labels.refuse(source.name)
-    has_magic, cursor = source.peek(4) == FASTTEXT_MAGIC, _Cursor(source)
+    has_magic, cursor = source.peek(4) == _MAGIC, _Cursor(source)
     version = cursor.numbers("<2i", "header")[1] if has_magic else 0
     if version > _VERSION:
         raise WvError(
@@ -132,7 +142,7 @@ def _add_ngrams(rows: Floats, words: list[bytes], subwords: Subwords) -> None:
         deque(progress.counted(workers.map(compose, spans), "composing", spans, "words"), maxlen=0)
 
 
-def write_fasttext(vectors: VectorSet, output: Output) -> None:
+def write(vectors: VectorSet, output: Output) -> None:
     from wordvec_cli.text.subwords import ngram_sums
 
     check_keys(vectors.words, b"\0", "fastText's format")
@@ -143,7 +153,7 @@ def write_fasttext(vectors: VectorSet, output: Output) -> None:
             buckets=subwords.buckets, shortest=subwords.shortest, longest=subwords.longest
         )
     counts = np.maximum(vectors.words.counts, 1).tolist()
-    output.write(FASTTEXT_MAGIC + struct.pack("<i", _VERSION) + struct.pack(_ARGUMENTS, *given))
+    output.write(_MAGIC + struct.pack("<i", _VERSION) + struct.pack(_ARGUMENTS, *given))
     output.write(struct.pack("<3i2q", len(words), len(words), 0, min(sum(counts), 2**62), -1))
     entries = zip(words, counts, strict=True)
     output.write(b"".join(word + struct.pack("<xqb", count, 0) for word, count in entries))

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.foreign import labelled_vectors, row_blocks
+from wordvec_cli.formats.foreign.rows import labelled_vectors, row_blocks
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
@@ -16,7 +16,7 @@ from wordvec_cli.streams.outputs import Output
 _LONGEST_HEADER = 1 << 14
 
 
-def read_npy(source: Input, labels: Labels) -> VectorSet:
+def read(source: Input, labels: Labels) -> VectorSet:
     head, npy = io.BytesIO(source.peek(_LONGEST_HEADER)), np.lib.format
     try:
         is_first_version = npy.read_magic(head) == (1, 0)
@@ -40,7 +40,7 @@ def read_npy(source: Input, labels: Labels) -> VectorSet:
     return labelled_vectors(matrix, labels, source.name)
 
 
-def write_npy(vectors: VectorSet, output: Output) -> None:
+def write(vectors: VectorSet, output: Output) -> None:
     dtype = "<f2" if vectors.storage.dtype == "float16" else "<f4"
     header = {"descr": dtype, "fortran_order": False, "shape": (len(vectors.words), vectors.dim)}
     np.lib.format.write_array_header_1_0(output, header)

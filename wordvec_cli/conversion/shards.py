@@ -7,8 +7,8 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.merging import merge_matrices, merge_vocabularies
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import is_container, read_container
-from wordvec_cli.formats.cooc import matrix_from, write_cooc
-from wordvec_cli.formats.vocab import read_vocabulary, vocabulary_lines
+from wordvec_cli.formats.own.matrices import matrix_from, write_cooc
+from wordvec_cli.formats.vocab import read_vocabulary
 from wordvec_cli.streams.inputs import open_ahead
 from wordvec_cli.streams.outputs import Output
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
@@ -36,6 +36,4 @@ def merge_files(
     if matrices:
         write_cooc(merge_matrices(matrices, pruning, threads), output)
     else:
-        output.write_all(
-            vocabulary_lines(merge_vocabularies(vocabularies, pruning or VocabularyFilter()))
-        )
+        output.write_all(merge_vocabularies(vocabularies, pruning or VocabularyFilter()).lines())

@@ -11,8 +11,8 @@ from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.formats.container import Container, write_container
-from wordvec_cli.formats.senses import sense_parts, senses_from
-from wordvec_cli.formats.tokenizers import format_version, tokenizer_from, tokenizer_parts
+from wordvec_cli.formats.own.senses import sense_parts, senses_from
+from wordvec_cli.formats.own.tokenizers import format_version, tokenizer_from, tokenizer_parts
 from wordvec_cli.streams.outputs import Output
 
 

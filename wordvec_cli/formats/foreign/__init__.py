@@ -1,0 +1,1 @@
+"""Other tools' formats. `formats.registry` lists them."""

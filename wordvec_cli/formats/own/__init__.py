@@ -1,0 +1,1 @@
+"""What wv's own container holds. `formats.container` lists the kinds."""
