@@ -27,7 +27,7 @@ from wordvec_cli.formats.own.maps import write_map
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.mapping import apply_map
-from wordvec_cli.queries.matching import best_matches
+from wordvec_cli.search.nearest import nearest
 from wordvec_cli.streams.outputs import open_output
 
 A, B = two_languages()
@@ -51,7 +51,7 @@ def seeds(write):
 def test_best_matches_are_numpys(queries, keys, k):
     random = np.random.default_rng(keys)
     left, right = (random.integers(-3, 4, (n, 5)).astype(np.float32) for n in (queries, keys))
-    ids, scores = best_matches(left, right, k, WORKERS)
+    ids, scores = nearest(right, left, k, WORKERS)
     assert np.array_equal(ids, np.argsort(-(left @ right.T), axis=1, kind="stable")[:, :k])
     assert np.array_equal(scores, np.take_along_axis(left @ right.T, ids, 1))
 

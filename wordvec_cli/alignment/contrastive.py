@@ -11,7 +11,7 @@ from wordvec_cli.core.tiles import by_tiles, cross, tiles
 from wordvec_cli.kernels.ranking import score_lists
 from wordvec_cli.kernels.simd import padded
 from wordvec_cli.parallel import Workers
-from wordvec_cli.queries.matching import best_matches
+from wordvec_cli.search.nearest import nearest
 from wordvec_cli.training.sparse_product import SparseProduct
 
 NEGATIVES = 32
@@ -29,7 +29,7 @@ class Contrast:
     ) -> None:
         self._asked, partners = pairs
         distinct, places = np.unique(self._asked, return_inverse=True)
-        rivals = best_matches(queries[distinct], keys, NEGATIVES, workers)[0][places]
+        rivals = nearest(keys, queries[distinct], NEGATIVES, workers)[0][places]
         self._lists = np.column_stack([partners, rivals]).astype(np.int32)
         # A word's other translations are no negatives.
         cells = self._asked[:, None] * len(keys) + self._lists

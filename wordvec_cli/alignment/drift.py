@@ -11,14 +11,15 @@ from wordvec_cli.alignment.noise import noise
 from wordvec_cli.alignment.seeds import Seeds, shared_ids, word_seeds
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.frequency import frequency_ranks
-from wordvec_cli.core.search import Cosine, nearest, shared_share
 from wordvec_cli.core.storage import row_norms
 from wordvec_cli.core.tiles import by_tiles, tile_workers
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.answers import words_near
-from wordvec_cli.queries.exclusion import Excluding
+from wordvec_cli.search.nearest import nearest
+from wordvec_cli.search.neighborhoods import shared_share
+from wordvec_cli.search.scoring import Cosine
 
 _NEIGHBORS = 5
 # Each fit leaves out more of the words that moved, which would bend it towards themselves.
@@ -119,8 +120,8 @@ def _keeps_company(seeds: Seeds, words: Longs, threads: int | None) -> Longs:
         return words[:0]
 
     def company(rows: Floats) -> Longs:
-        queries = Excluding(Cosine(rows[words]), words[:, None].tolist())
-        return nearest(VectorSet.numbered(rows[:size]), queries, k, None, threads)[0]
+        pool, own = VectorSet.numbered(rows[:size]), words[:, None].tolist()
+        return nearest(pool, Cosine(rows[words]), k, threads, excluded=own)[0]
 
     kept = shared_share(company(seeds.source), company(seeds.target))
     return np.flatnonzero(kept >= max(_KEPT_SHARE, 2 / k))

@@ -11,6 +11,7 @@ from wordvec_cli.core.storage import row_norms
 from wordvec_cli.core.tiles import by_tiles, tiles
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.parallel import Workers
+from wordvec_cli.search.nearest import nearest
 
 REFERENCE_WORDS = 30_000
 _WORDS_AT_ONCE = 1 << 14
@@ -29,7 +30,6 @@ def index_target(
 
     With `among`, only those target words get their entries.
     """
-    from wordvec_cli.queries.matching import best_matches
 
     rows = source.rows(frequent_ids(source, REFERENCE_WORDS) if references is None else references)
     keys = by_tiles(lambda tile: unit(source_side(tile)), rows, workers)
@@ -45,5 +45,5 @@ def index_target(
         mapped = by_tiles(centred, target.rows(chosen), workers)
         scales[chosen] = 1 / np.maximum(row_norms(mapped), 1e-20)
         mapped *= scales[chosen, None]
-        hubness[chosen] = best_matches(mapped, keys, NEIGHBORS, workers)[1].mean(axis=1)
+        hubness[chosen] = nearest(keys, mapped, NEIGHBORS, workers)[1].mean(axis=1)
     return TargetIndex(target.fingerprint(), hubness, scales)

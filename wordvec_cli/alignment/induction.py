@@ -7,7 +7,7 @@ import numpy as np
 from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.parallel import Workers
-from wordvec_cli.queries.matching import best_matches
+from wordvec_cli.search.nearest import nearest
 
 
 class Matching(NamedTuple):
@@ -36,8 +36,8 @@ def match(
     A partner is sought among a row's nearest few, which gives CSLS for two products, not four.
     """
     sources, targets = offered or (np.arange(len(source)), np.arange(len(target)))
-    ahead, ahead_cosines = best_matches(source, target[targets], NEIGHBORS, workers)
-    back, back_cosines = best_matches(target, source[sources], NEIGHBORS, workers)
+    ahead, ahead_cosines = nearest(target[targets], source, NEIGHBORS, workers)
+    back, back_cosines = nearest(source[sources], target, NEIGHBORS, workers)
 
     def choose(candidates: Longs, cosines: Floats, others: Floats) -> Longs:
         best = np.argmax(2 * cosines - others.mean(axis=1)[candidates], axis=1)

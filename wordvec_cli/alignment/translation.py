@@ -12,13 +12,14 @@ from wordvec_cli.alignment.settings import NEIGHBORS, Retrieval
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import frequent_ids
 from wordvec_cli.core.maps import Layer, Map, TargetIndex, Transform
-from wordvec_cli.core.search import TileScores, nearest, scaled_products
 from wordvec_cli.core.tiles import by_tiles, tile_workers
 from wordvec_cli.core.vectors import VectorSet, check_one_space, unit
 from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError
-from wordvec_cli.queries.answers import Neighbor
+from wordvec_cli.queries.answers import Neighbor, neighbors_of
 from wordvec_cli.queries.lookup import Entry
+from wordvec_cli.search.nearest import nearest
+from wordvec_cli.search.scoring import TileScores, scaled_products
 
 
 @dataclass(frozen=True)
@@ -126,10 +127,7 @@ class Translator:
         if self.retrieval != "nn":
             close, cosines = self._search(queries, own, NEIGHBORS)
             scores -= np.mean(cosines, axis=1, where=close >= 0, keepdims=True)
-        return [
-            [Neighbor(self.target.words[i], s) for i, s in zip(*row, strict=True) if i >= 0]
-            for row in zip(ids.tolist(), scores.tolist(), strict=True)
-        ]
+        return neighbors_of(self.target, ids, scores)
 
     def _queries(self, rows: Floats) -> _MappedCosines:
         side = self._target_side
@@ -142,13 +140,9 @@ class Translator:
         return _MappedCosines(directions, offsets, side.normalizes, self._index.scales)
 
     def _search(self, queries: _MappedCosines, own: Longs, k: int) -> tuple[Longs, Floats]:
-        if not self.is_one_vocabulary:
-            return nearest(self.target, queries, k, self._among, self._threads)
         # A word is not its own translation.
-        ids, scores = nearest(self.target, queries, k + 1, self._among, self._threads)
-        ids[ids == own[:, None]] = -1
-        order = np.argsort(ids < 0, axis=1, kind="stable")[:, :k]
-        return np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1)
+        excluded = own[:, None].tolist() if self.is_one_vocabulary else ()
+        return nearest(self.target, queries, k, self._threads, self._among, excluded)
 
 
 def _identity(source: VectorSet, target: VectorSet) -> Map:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
-from wordvec_cli.core.search import Cosine, nearest
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.sets import BasketSet
 from wordvec_cli.evaluation.settings import EvalSettings
-from wordvec_cli.queries.exclusion import Excluding
 from wordvec_cli.queries.prediction import Prediction
+from wordvec_cli.search.nearest import nearest
+from wordvec_cli.search.scoring import Cosine
 
 _LEAST_KNOWN_SHARE = 0.5
 
@@ -52,8 +52,8 @@ def recalled(
         inputs = prediction.inputs if prediction else lambda ids: unit(vectors.rows(ids))
         means = np.array([_mean(inputs, one.shown, vectors.dim) for one in asked])
         queries = prediction.queries(means) if prediction else Cosine(unit(means))
-        excluding = Excluding(queries, [one.excluded for one in asked])
-        ranked, _ = nearest(pool, excluding, settings.k, top, threads)
+        barred = [one.excluded for one in asked]
+        ranked, _ = nearest(pool, queries, settings.k, threads, top, barred)
         wanted = np.array([[one.wanted] for one in asked])
         hits[[one.number for one in asked]] = (ranked == wanted).any(axis=1)
     return hits

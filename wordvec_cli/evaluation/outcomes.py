@@ -6,13 +6,13 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.frequency import frequency_ranks, note_unless_frequent
-from wordvec_cli.core.search import nearest
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.evaluation.baskets import recalled
 from wordvec_cli.evaluation.sets import AnalogySet, SenseSet, SimilaritySet, TestSet
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.lookup import can_compose, composed, find_words
+from wordvec_cli.search.nearest import nearest
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 _GIVEN_WORDS = 3
@@ -115,7 +115,7 @@ class EvaluatedModel:
         k = _GIVEN_WORDS + 1
         while len(pending):
             queries = SharedTerms(rows, places[pending], self._settings.method)
-            ranked, _ = nearest(self._vectors, queries, k, self._top, self._threads)
+            ranked, _ = nearest(self._vectors, queries, k, self._threads, self._top)
             unanswered = []
             for item, excluded, row in zip(
                 pending, given[pending].tolist(), ranked.tolist(), strict=True

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats, Ids, Longs
+from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import VectorSet, check_one_space, unit
@@ -19,10 +19,10 @@ from wordvec_cli.formats.vocab import read_word_list
 from wordvec_cli.parallel import Workers
 from wordvec_cli.plotting.settings import PlotSettings
 from wordvec_cli.queries.lookup import find_word, find_words, rows_of
-from wordvec_cli.queries.neighborhoods import closest_directions, closest_points
 from wordvec_cli.reduction import manifolds
 from wordvec_cli.reduction.pca import pca
 from wordvec_cli.reduction.settings import ReduceSettings
+from wordvec_cli.search.neighborhoods import closest_directions, closest_points
 
 _MOST_WORDS = 100_000
 _FEWEST_FOR_TSNE = 50
@@ -43,7 +43,7 @@ class Scene:
     clusters: Longs
     color: Literal["cluster", "file"]
     arrows: list[tuple[int, int]]
-    neighbors: Ids
+    neighbors: Longs
     """By all the dimensions, among the words that are shown."""
     closeness: Floats
     """Cosines; or distances, where no method was needed."""

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.search import Cosine, CosMul, Queries, nearest
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.prediction import Prediction
 from wordvec_cli.queries.questions import Method, Question
+from wordvec_cli.search.nearest import nearest
+from wordvec_cli.search.scoring import Cosine, CosMul, Queries
 
 
 class Neighbor(NamedTuple):
@@ -68,16 +69,18 @@ def answer(
         queries = CosMul(unit(np.stack([question.rows[[0, 2, 1]] for question in questions])))
     else:
         queries = Cosine(np.stack([question.direction for question in questions]))
-    spare = max(len(question.words) for question in questions)
-    ids, scores = nearest(pool, queries, k + spare, among, threads)
-    spelled = {found: pool.words[found] for found in set(ids[ids >= 0].tolist())}
-    answers = []
-    for question, row_ids, row_scores in zip(questions, ids.tolist(), scores.tolist(), strict=True):
-        found = (
-            Neighbor(spelled[i], s) for i, s in zip(row_ids, row_scores, strict=True) if i >= 0
-        )
-        answers.append([neighbor for neighbor in found if neighbor.word not in question.words][:k])
-    return answers
+    own = ((pool.words.find(word) for word in question.words) for question in questions)
+    excluded = [[row for row in rows if row is not None] for rows in own]
+    return neighbors_of(pool, *nearest(pool, queries, k, threads, among, excluded))
+
+
+def neighbors_of(vectors: VectorSet, ids: Longs, scores: Floats) -> list[list[Neighbor]]:
+    """What a search found, in words."""
+    spelled = {found: vectors.words[found] for found in set(ids[ids >= 0].tolist())}
+    return [
+        [Neighbor(spelled[found], score) for found, score in zip(*row, strict=True) if found >= 0]
+        for row in zip(ids.tolist(), scores.tolist(), strict=True)
+    ]
 
 
 def _mean_input(vectors: VectorSet, prediction: Prediction, question: Resolved) -> Floats:
@@ -104,11 +107,8 @@ def words_near(
     threads: int | None,
 ) -> list[list[str]]:
     """The k words nearest each unit vector, other than its own."""
-    found, _ = nearest(vectors, Cosine(units), k + 1, among, threads)
-    return [
-        [vectors.words[other] for other in row if other not in (word, -1)][:k]
-        for word, row in zip(own, found.tolist(), strict=True)
-    ]
+    found, _ = nearest(vectors, Cosine(units), k, threads, among, [[word] for word in own])
+    return [[vectors.words[other] for other in row if other >= 0] for row in found.tolist()]
 
 
 def similarity(vectors: VectorSet, first: str, second: str) -> float:

@@ -4,36 +4,20 @@ A product w·c is not that probability. Each model leaves out a term for how com
 counts and the record of the training give back.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.parameters import BLENDED_SHARE
-from wordvec_cli.core.search import Cosine, Queries, TileScores
 from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet, unit
+from wordvec_cli.search.scoring import BiasedProducts, Cosine, Queries
 
 _WORDS_IN_TYPICAL = 4096
 # A blend adds to each word a share of a prediction of it, which makes its products too large.
 _BLEND_GAIN = 1 + BLENDED_SHARE
-
-
-@dataclass(frozen=True)
-class _LogChances:
-    inputs: Floats
-    priors: Floats
-    tile_size: int = 512
-
-    def __len__(self) -> int:
-        return len(self.inputs)
-
-    def score(self, queries: slice, rows: Floats, inverse_norms: Floats, ids: Longs) -> TileScores:
-        scores = rows @ self.inputs[queries].T
-        scores += self.priors[ids, None]
-        return TileScores.of(scores)
 
 
 class Prediction:
@@ -83,7 +67,7 @@ class Prediction:
             inputs, priors = inputs - self._typical_input(), _log_shares(counts, 1)
             if self._emit == "blend":
                 inputs /= _BLEND_GAIN
-        return _LogChances(inputs, priors.astype(np.float32))
+        return BiasedProducts(inputs, priors.astype(np.float32))
 
     def _typical_input(self) -> Floats:
         """The mean over the tokens of the corpus, from an even sample of them."""

@@ -7,12 +7,11 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
-from wordvec_cli.core.search import shared_share
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
-from wordvec_cli.queries.neighborhoods import closest_directions
+from wordvec_cli.search.neighborhoods import closest_directions, shared_share
 
 
 def agreement(

@@ -1,17 +1,20 @@
 """How many of each word's nearest neighbours a reduction kept."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.search import shared_share
-from wordvec_cli.core.tiles import tiles
+from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.parallel import Workers
 from wordvec_cli.reduction.manifolds import as_points
+from wordvec_cli.search.nearest import nearest
+from wordvec_cli.search.neighborhoods import shared_share
+from wordvec_cli.search.scoring import BiasedProducts
 
 NEIGHBORS = 10
 _MOST_WORDS, _MOST_ASKED = 10_000, 500
-_ASKED_AT_ONCE = 25
 
 
 def neighbor_overlap(
@@ -22,17 +25,14 @@ def neighbor_overlap(
     if len(ids) < 2:
         return 1.0
     asked = np.arange(0, len(ids), -(-len(ids) // _MOST_ASKED))
-    old = _nearest(as_points(before.rows(ids)), asked, workers)
-    new = _nearest(after.rows(ids) if is_layout else as_points(after.rows(ids)), asked, workers)
+    old = _closest(as_points(before.rows(ids)), asked, workers)
+    new = _closest(after.rows(ids) if is_layout else as_points(after.rows(ids)), asked, workers)
     return float(shared_share(old, new).mean())
 
 
-def _nearest(points: Floats, asked: Longs, workers: Workers) -> Longs:
-    k, halves = min(NEIGHBORS, len(points) - 1), np.einsum("ij,ij->i", points, points) / 2
-
-    def search(span: slice) -> Longs:
-        distances = halves - points[asked[span]] @ points.T
-        distances[np.arange(len(distances)), asked[span]] = np.inf
-        return np.argpartition(distances, k - 1, axis=1)[:, :k].copy()
-
-    return np.vstack(list(workers.map(search, tiles(len(asked), _ASKED_AT_ONCE))))
+def _closest(points: Floats, asked: Longs, workers: Workers) -> Longs:
+    by_distance = BiasedProducts(points[asked], np.einsum("ij,ij->i", points, points) / -2)
+    # The origin is a place like any other, so no row may pass for an absent one.
+    storage = Storage(points, stored_norms=np.ones(len(points), np.float32))
+    pool, k = replace(VectorSet.numbered(points), storage=storage), min(NEIGHBORS, len(points) - 1)
+    return nearest(pool, by_distance, k, workers, excluded=asked[:, None].tolist())[0]

@@ -1,8 +1,8 @@
-"""Each of many rows' best matches among many others, where both fit in memory."""
+"""How `nearest` searches where the queries are many, and they and the rows fit in memory."""
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Floats, Ids
+from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.kernels.ranking import keep_best
 from wordvec_cli.kernels.simd import LANES
@@ -11,11 +11,9 @@ from wordvec_cli.parallel import Workers
 _QUERIES_IN_TILE, _KEYS_IN_TILE = 512, 1024
 
 
-def best_matches(queries: Floats, keys: Floats, k: int, workers: Workers) -> tuple[Ids, Floats]:
-    """The k highest dot products of each query, falling, and their keys.
-
-    The rows must be finite, and `workers` must come from `tile_workers`.
-    """
+def highest_products(
+    keys: Floats, queries: Floats, k: int, workers: Workers
+) -> tuple[Longs, Floats]:
     k = min(k, len(keys))
     ids = np.zeros((len(queries), k), np.int32)
     best = np.full((len(queries), k), -np.inf, np.float32)
@@ -29,4 +27,4 @@ def best_matches(queries: Floats, keys: Floats, k: int, workers: Workers) -> tup
             keep_best(scores, tile.start, ids[span], best[span])
 
     workers.each(match, tiles(len(queries), _QUERIES_IN_TILE))
-    return ids, best
+    return ids.astype(np.int64), best

@@ -1,0 +1,1 @@
+"""The exact top-k search that every command uses."""
