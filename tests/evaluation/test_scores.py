@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.support import ROYALS, make_vectors, random_vectors
 from wordvec_cli import api
 from wordvec_cli.alignment.translation import Translator
-from wordvec_cli.core import search
+from wordvec_cli.search import nearest as search
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
