@@ -18,10 +18,10 @@ from wordvec_cli.counting.summing import RunningSum, spooled
 from wordvec_cli.counting.vocabularies import sum_of
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
+from wordvec_cli.text.merging import sum_vocabularies
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 from wordvec_cli.text.word_counter import count_words
-from wordvec_cli.text.word_table import WordTable
 
 
 def vocabulary_on(
@@ -53,12 +53,11 @@ def matrix_on(
         _true_lines(cluster, source),
         Workers(threads) as workers,
     ):
-        digest, table = cluster.submit(_digest, whole_text(source)), WordTable()
-        for seen in cluster.map("counting words", _words_of, parts):
-            table.absorb(seen)
-        if not table:
+        digest = cluster.submit(_digest, whole_text(source))
+        seen = sum_vocabularies(cluster.map("counting words", _words_of, parts))
+        if not seen:
             raise source.empty()
-        kept, words = word_filter.choose(table.vocabulary(), source.name)
+        kept, words = word_filter.choose(seen, source.name)
         shared = cluster.submit(_same, words)
         counted = cluster.map(
             "counting", _matrix_of, parts, shared, replace(counting, min_count=None)
@@ -76,7 +75,7 @@ def matrix_on(
                 merged.cells,
                 merged.counting["labelled"],
             )
-        is_complete = np.count_nonzero(kept >= 0) == len(table)
+        is_complete = np.count_nonzero(kept >= 0) == len(seen)
         sha256 = cluster.result(digest)
     return described(
         source, counting, word_filter, words, contexts, cells, sha256, is_complete, is_labelled

@@ -1,7 +1,6 @@
 """Adding up the vocabularies, or the matrices, of a corpus's shards."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,6 +15,7 @@ from wordvec_cli.counting.summing import LooseCells, add_up, sum_loose_cells
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, canonical_json
+from wordvec_cli.text.merging import sum_vocabularies
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 _FEWEST_RAREST_WORDS = 20
@@ -32,7 +32,7 @@ def merge_vocabularies(
                 f"{name} has no word rarer than {shard.counts.min()}, so it was pruned and its sum "
                 "would be wrong; count shards whole, and give --min-count to `wv merge`"
             )
-    return word_filter.choose(_union([shard for _, shard in shards]), shards[0][0])[1]
+    return word_filter.choose(sum_vocabularies([shard for _, shard in shards]), shards[0][0])[1]
 
 
 def _looks_pruned(vocabulary: Vocabulary) -> bool:
@@ -42,16 +42,6 @@ def _looks_pruned(vocabulary: Vocabulary) -> bool:
     return bool(is_cliff and counts[0] + 1 in counts)
 
 
-def _union(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
-    """In the order of first sight, with summed counts."""
-    total: Counter[bytes] = Counter()
-    for vocabulary in vocabularies:
-        total.update(dict(zip(vocabulary.encoded(), vocabulary.counts.tolist(), strict=True)))
-    if max(total.values()) >= 2**63:
-        raise WvError("a summed count is past 2^63")
-    return Vocabulary.of(list(total), np.fromiter(total.values(), np.int64))
-
-
 def merge_matrices(
     shards: Sequence[Matrix], pruning: VocabularyFilter | None, threads: int | None
 ) -> Matrix:
@@ -59,7 +49,7 @@ def merge_matrices(
     first = shards[0]
     for shard in shards if len(shards) > 1 else ():
         _check_fits(shard, first)
-    everything = _union([shard.words for shard in shards])
+    everything = sum_vocabularies([shard.words for shard in shards])
     words = everything
     if pruning is not None or first.vocabulary != "given":
         words = (pruning or VocabularyFilter(0)).choose(everything, first.name)[1]
@@ -150,6 +140,6 @@ def _contexts(
     contexts = words
     if any(shard.contexts is not shard.words for shard in shards):
         contexts = VocabularyFilter(pruning.min_count if pruning else 0).choose(
-            _union(sides), first.name
+            sum_vocabularies(sides), first.name
         )[1]
     return contexts, [contexts.find_all(side.encoded()) for side in sides]

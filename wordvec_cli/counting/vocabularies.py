@@ -7,6 +7,7 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.spilling import SpilledCounts
 from wordvec_cli.limits import affordable
 from wordvec_cli.parallel import ObjectPool, Workers
+from wordvec_cli.text.merging import merge_tables
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 from wordvec_cli.text.word_counter import counting_threads, hinted_blocks
@@ -64,11 +65,7 @@ def _count(
         if not spilled:
             if not any(tables.made):
                 raise source.empty()
-            largest, *others = sorted(tables.made, key=len, reverse=True)
-            for table in others:
-                largest.absorb(table.vocabulary())
-                table.clear()
-            yield from word_filter.choose(largest.vocabulary(), source.name)[1].lines()
+            yield from word_filter.choose(merge_tables(tables.made)[0], source.name)[1].lines()
             return
         workers.each(spilled.add, tables.made)
         for table in tables.made:

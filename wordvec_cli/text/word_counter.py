@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -11,6 +9,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import ObjectPool, Workers, thread_count
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.hints import hint_for, looks_tagged
+from wordvec_cli.text.merging import merge_tables
 from wordvec_cli.text.source import TextSource, TokenJob
 from wordvec_cli.text.word_table import WordTable
 
@@ -44,10 +43,7 @@ class WordCounter:
         """Every word seen, and for each table the ids that its words have among them."""
         if not (any(self._tables.made) or self._source.is_part):
             raise self._source.empty()
-        largest, *others = sorted(self._tables.made, key=len, reverse=True)
-        merged_ids = {largest: np.arange(len(largest), dtype=np.int32)}
-        merged_ids |= {table: largest.absorb(table.vocabulary()) for table in others}
-        return largest.vocabulary(), merged_ids
+        return merge_tables(self._tables.made)
 
 
 def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
