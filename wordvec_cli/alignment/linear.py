@@ -4,6 +4,7 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats
 from wordvec_cli.core.tiles import cross, gram
+from wordvec_cli.core.whitening import whitening
 from wordvec_cli.parallel import Workers
 
 Matrices = tuple[Floats, Floats]
@@ -25,7 +26,7 @@ def vecmap(source: Floats, target: Floats, workers: Workers) -> Matrices:
     The method is Artetxe, Labaka and Agirre's (2018).
     """
     (whiten_source, colour_source), (whiten_target, colour_target) = (
-        _whitening(rows, workers) for rows in (source, target)
+        _inverse_root(rows, workers) for rows in (source, target)
     )
     correlations = whiten_source @ cross(source, target, workers) @ whiten_target
     left, values, right = np.linalg.svd(correlations, full_matrices=False)
@@ -36,9 +37,8 @@ def vecmap(source: Floats, target: Floats, workers: Workers) -> Matrices:
     return side(whiten_source, left, colour_source), side(whiten_target, right.T, colour_target)
 
 
-def _whitening(rows: Floats, workers: Workers) -> tuple[Doubles, Doubles]:
+def _inverse_root(rows: Floats, workers: Workers) -> tuple[Doubles, Doubles]:
     """(XᵀX)^-½ and its inverse, with a ridge that matters only where the pairs are few."""
     values, directions = np.linalg.eigh(gram(rows, workers))
-    ridge = values.mean() * rows.shape[1] / len(rows)
-    roots = np.sqrt(np.maximum(values, 0) + max(ridge, 1e-30))
-    return (directions / roots) @ directions.T, (directions * roots) @ directions.T
+    forward, backward = whitening(values, directions, ridge=rows.shape[1] / len(rows))
+    return forward @ directions.T, backward @ directions.T

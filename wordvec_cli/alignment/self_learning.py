@@ -12,6 +12,7 @@ from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.tiles import by_tiles, cross, gram
 from wordvec_cli.core.vectors import unit
+from wordvec_cli.core.whitening import whitening
 from wordvec_cli.parallel import Workers
 
 _PROFILED_WORDS = 4000
@@ -38,8 +39,7 @@ def first_guess(source: Floats, target: Floats, workers: Workers) -> Longs:
     def profiles(rows: Floats) -> Floats:
         values, directions = np.linalg.eigh(gram(rows, workers))
         # With rows = U S Vᵀ, this gives U √S, whose products are the square root of the cosines.
-        scales = np.maximum(values, 1e-10 * values.max()) ** -0.25
-        roots = rows @ (directions * scales).astype(np.float32)
+        roots = rows @ whitening(values, directions, 0.5, floor=1e-10).forward.astype(np.float32)
         ordered = by_tiles(lambda tile: np.sort(tile @ roots.T), roots, workers)
         # The few highest similarities say most, so only the bulk below them is thinned.
         places = size - np.unique(np.geomspace(1, size, _QUANTILES).astype(int))

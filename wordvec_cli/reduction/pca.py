@@ -9,6 +9,7 @@ from wordvec_cli.core.arrays import Doubles, check_memory
 from wordvec_cli.core.maps import Layer, Transform
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet
+from wordvec_cli.core.whitening import whitening
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.reduction.settings import ReduceSettings
@@ -110,7 +111,9 @@ def pca(vectors: VectorSet, settings: ReduceSettings, workers: Workers) -> tuple
         end = first + 1 + int(np.searchsorted(sums, settings.variance * sums[-1]))
     matrix, kept = directions[:, first:end], variances[first:end]
     if settings.whiten:
-        matrix = matrix / np.sqrt(np.where(kept > _NOISE_FLOOR * variances[0], kept, np.inf))
+        matrix = whitening(
+            np.where(kept > _NOISE_FLOOR * variances[0], kept, np.inf), matrix
+        ).forward
     layer = Layer(np.ascontiguousarray(matrix, np.float32))
     transform = Transform([layer], mean.astype(np.float32), space=vectors.space)
     return transform, float(kept.sum() / variances.sum())

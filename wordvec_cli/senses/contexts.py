@@ -6,6 +6,7 @@ from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.core.senses import ContextEncoder
 from wordvec_cli.core.tiles import by_tiles, gram
 from wordvec_cli.core.vectors import VectorSet, unit
+from wordvec_cli.core.whitening import whitening
 from wordvec_cli.kernels.senses import ContextRows, gather_contexts
 from wordvec_cli.kernels.simd import padded
 from wordvec_cli.parallel import Workers
@@ -27,7 +28,7 @@ def new_encoder(
     mean, matrix = weights @ units, np.eye(rows.shape[1])
     if is_weighted:
         values, axes = np.linalg.eigh(gram((units - mean) * np.sqrt(weights)[:, None], workers))
-        matrix = axes * np.maximum(values, 1e-3 * values.max() + 1e-30) ** (-_WHITENING / 2)
+        matrix = whitening(values, axes, _WHITENING, floor=1e-3).forward
     return ContextEncoder(window, is_weighted, mean, matrix.astype(np.float32))
 
 

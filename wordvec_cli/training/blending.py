@@ -6,6 +6,7 @@ from wordvec_cli.core.arrays import Doubles
 from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import cross, gram, multiply_in_place
+from wordvec_cli.core.whitening import whitening
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.fitted import Fitted
 
@@ -33,13 +34,13 @@ def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
     multiply_in_place(centred, BLENDED_SHARE * prediction, workers)
     words += centred
     values, axes = np.linalg.eigh(_with_ridge(gram(words * np.sqrt(weights), workers)))
-    scales = (values / values.mean()) ** (-_WHITENING / 2)
-    multiply_in_place(words, axes * scales, workers)
+    forward, backward = whitening(values / values.mean(), axes, _WHITENING)
+    multiply_in_place(words, forward, workers)
     # The inverse, so that the products of words and contexts stay as they were.
-    multiply_in_place(contexts, axes / scales, workers)
+    multiply_in_place(contexts, backward, workers)
     if subwords is not None:
         subwords.matrix[:] -= mean
-        multiply_in_place(subwords.matrix, axes * scales, workers)
+        multiply_in_place(subwords.matrix, forward, workers)
 
 
 def _with_ridge(square: Doubles) -> Doubles:
