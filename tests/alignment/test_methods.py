@@ -27,8 +27,8 @@ from wordvec_cli.formats.own.maps import write_map
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.mapping import apply_map
-from wordvec_cli.search.nearest import nearest
 from wordvec_cli.streams.outputs import open_output
+from wordvec_cli.topk.nearest import nearest
 
 A, B = two_languages()
 WORKERS = Workers(1)

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from tests.support import ROYALS, make_vectors, random_vectors
 from wordvec_cli import api
 from wordvec_cli.alignment.translation import Translator
-from wordvec_cli.search import nearest as search
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
@@ -16,6 +15,7 @@ from wordvec_cli.evaluation.bilingual import evaluate_translation
 from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, SimilaritySet
 from wordvec_cli.evaluation.settings import EvalSettings
+from wordvec_cli.topk import nearest as search
 
 
 def analogies(*lines):

@@ -11,7 +11,7 @@ from wordvec_cli.core.tiles import by_tiles, cross, tiles
 from wordvec_cli.kernels.ranking import score_lists
 from wordvec_cli.kernels.simd import padded
 from wordvec_cli.parallel import Workers
-from wordvec_cli.search.nearest import nearest
+from wordvec_cli.topk.nearest import nearest
 from wordvec_cli.training.sparse_product import SparseProduct
 
 NEGATIVES = 32

@@ -17,9 +17,9 @@ from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.answers import words_near
-from wordvec_cli.search.nearest import nearest
-from wordvec_cli.search.neighborhoods import shared_share
-from wordvec_cli.search.scoring import Cosine
+from wordvec_cli.topk.nearest import nearest
+from wordvec_cli.topk.neighborhoods import shared_share
+from wordvec_cli.topk.scoring import Cosine
 
 _NEIGHBORS = 5
 # Each fit leaves out more of the words that moved, which would bend it towards themselves.

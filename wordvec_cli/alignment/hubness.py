@@ -11,7 +11,7 @@ from wordvec_cli.core.storage import row_norms
 from wordvec_cli.core.tiles import by_tiles, tiles
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.parallel import Workers
-from wordvec_cli.search.nearest import nearest
+from wordvec_cli.topk.nearest import nearest
 
 REFERENCE_WORDS = 30_000
 _WORDS_AT_ONCE = 1 << 14

@@ -7,7 +7,7 @@ import numpy as np
 from wordvec_cli.alignment.settings import NEIGHBORS
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.parallel import Workers
-from wordvec_cli.search.nearest import nearest
+from wordvec_cli.topk.nearest import nearest
 
 
 class Matching(NamedTuple):

@@ -18,8 +18,8 @@ from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError
 from wordvec_cli.queries.answers import Neighbor, neighbors_of
 from wordvec_cli.queries.lookup import Entry
-from wordvec_cli.search.nearest import nearest
-from wordvec_cli.search.scoring import TileScores, scaled_products
+from wordvec_cli.topk.nearest import nearest
+from wordvec_cli.topk.scoring import TileScores, scaled_products
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.kernels.analogies import best_scores
 from wordvec_cli.kernels.simd import LANES
 from wordvec_cli.queries.questions import Method
-from wordvec_cli.search.scoring import TileScores, cosmul_terms
+from wordvec_cli.topk.scoring import TileScores, cosmul_terms
 
 
 class SharedTerms:

@@ -13,8 +13,8 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.sets import BasketSet
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.prediction import Prediction
-from wordvec_cli.search.nearest import nearest
-from wordvec_cli.search.scoring import Cosine
+from wordvec_cli.topk.nearest import nearest
+from wordvec_cli.topk.scoring import Cosine
 
 _LEAST_KNOWN_SHARE = 0.5
 

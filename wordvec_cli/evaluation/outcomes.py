@@ -12,8 +12,8 @@ from wordvec_cli.evaluation.baskets import recalled
 from wordvec_cli.evaluation.sets import AnalogySet, SenseSet, SimilaritySet, TestSet
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.lookup import can_compose, composed, find_words
-from wordvec_cli.search.nearest import nearest
 from wordvec_cli.text.tokenizers.words import WordTokenizer
+from wordvec_cli.topk.nearest import nearest
 
 _GIVEN_WORDS = 3
 # Upper case would merge words that differ, such as maße and masse.

@@ -22,7 +22,7 @@ from wordvec_cli.queries.lookup import find_word, find_words, rows_of
 from wordvec_cli.reduction import manifolds
 from wordvec_cli.reduction.pca import pca
 from wordvec_cli.reduction.settings import ReduceSettings
-from wordvec_cli.search.neighborhoods import closest_directions, closest_points
+from wordvec_cli.topk.neighborhoods import closest_directions, closest_points
 
 _MOST_WORDS = 100_000
 _FEWEST_FOR_TSNE = 50

@@ -11,8 +11,8 @@ from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.prediction import Prediction
 from wordvec_cli.queries.questions import Method, Question
-from wordvec_cli.search.nearest import nearest
-from wordvec_cli.search.scoring import Cosine, CosMul, Queries
+from wordvec_cli.topk.nearest import nearest
+from wordvec_cli.topk.scoring import Cosine, CosMul, Queries
 
 
 class Neighbor(NamedTuple):

@@ -13,7 +13,7 @@ from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet, unit
-from wordvec_cli.search.scoring import BiasedProducts, Cosine, Queries
+from wordvec_cli.topk.scoring import BiasedProducts, Cosine, Queries
 
 _WORDS_IN_TYPICAL = 4096
 # A blend adds to each word a share of a prediction of it, which makes its products too large.

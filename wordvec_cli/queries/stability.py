@@ -11,7 +11,7 @@ from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
-from wordvec_cli.search.neighborhoods import closest_directions, shared_share
+from wordvec_cli.topk.neighborhoods import closest_directions, shared_share
 
 
 def agreement(

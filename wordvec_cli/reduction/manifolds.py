@@ -73,7 +73,7 @@ def tsne(rows: Floats, settings: ReduceSettings, workers: Workers) -> tuple[Floa
     """The places, and the Kullback-Leibler divergence that remains."""
     from openTSNE import TSNEEmbedding, affinity, initialization, nearest_neighbors
 
-    from wordvec_cli.search.neighborhoods import closest_points
+    from wordvec_cli.topk.neighborhoods import closest_points
 
     logging.getLogger("openTSNE").setLevel(logging.ERROR)
     points, dim = _varied_points(rows), settings.dim or 2

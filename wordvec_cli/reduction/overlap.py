@@ -9,9 +9,9 @@ from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.parallel import Workers
 from wordvec_cli.reduction.manifolds import as_points
-from wordvec_cli.search.nearest import nearest
-from wordvec_cli.search.neighborhoods import shared_share
-from wordvec_cli.search.scoring import BiasedProducts
+from wordvec_cli.topk.nearest import nearest
+from wordvec_cli.topk.neighborhoods import shared_share
+from wordvec_cli.topk.scoring import BiasedProducts
 
 NEIGHBORS = 10
 _MOST_WORDS, _MOST_ASKED = 10_000, 500

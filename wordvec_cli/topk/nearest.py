@@ -12,8 +12,8 @@ from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.tiles import tile_workers, tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.parallel import Workers
-from wordvec_cli.search.scoring import Queries
-from wordvec_cli.search.top_k import TopK
+from wordvec_cli.topk.scoring import Queries
+from wordvec_cli.topk.top_k import TopK
 
 _QUERIES_IN_PASS = 2048
 _FEWEST_ROWS_IN_TILE = 512
@@ -49,7 +49,7 @@ def nearest(
     quicker way for many queries, but loading numba would double the time of a single one.
     """
     if isinstance(rows, np.ndarray):
-        from wordvec_cli.search.compiled import highest_products
+        from wordvec_cli.topk.compiled import highest_products
 
         return highest_products(rows, queries, k, threads)
     size = len(rows.words)

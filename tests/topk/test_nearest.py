@@ -7,9 +7,9 @@ from tests.support import make_vectors, random_vectors
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.analogy_search import SharedTerms
-from wordvec_cli.search import nearest as search
-from wordvec_cli.search.nearest import nearest
-from wordvec_cli.search.scoring import Cosine, CosMul
+from wordvec_cli.topk import nearest as search
+from wordvec_cli.topk.nearest import nearest
+from wordvec_cli.topk.scoring import Cosine, CosMul
 
 VECTORS = random_vectors(700, 12)
 ROWS = unit(VECTORS.rows())

@@ -4,7 +4,7 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.parallel import Workers
-from wordvec_cli.search.nearest import nearest
+from wordvec_cli.topk.nearest import nearest
 
 
 def _without_self(ids: Longs, scores: Floats) -> tuple[Longs, Floats]:

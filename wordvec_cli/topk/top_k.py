@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.search.scoring import TileScores
+from wordvec_cli.topk.scoring import TileScores
 
 
 class TopK:
