@@ -7,12 +7,12 @@ import time
 import numpy as np
 from xopen import xopen
 
-from wordvec_cli import api
+import wordvec_cli as api
 from wordvec_cli.core.arrays import Longs
+from wordvec_cli.models.skipgram import SkipGram
 from wordvec_cli.text.word_table import spell_pieces
-from wordvec_cli.training import defaults
 from wordvec_cli.training.schedule import block_order
-from wordvec_cli.training.skipgram import SkipGram
+from wordvec_cli.training.skipgram import SkipGramSchedule
 
 _AT_ONCE, _LINE = 1_000_000, 100
 
@@ -45,9 +45,9 @@ def _balance(sizes: Longs, parts: int, cores: int) -> float:
 
 def predict_scaling(threads: str, output: str) -> None:
     """Train one epoch on standard input. The main thread's own work is the serial part."""
-    rounds, train = [], SkipGram.train
+    rounds, train = [], SkipGramSchedule.train
 
-    def timed(self: SkipGram, *arguments: object) -> tuple[float, int]:
+    def timed(self: SkipGramSchedule, *arguments: object) -> tuple[float, int]:
         clocks = time.perf_counter, time.process_time, time.thread_time
         before = [clock() for clock in clocks]
         result = train(self, *arguments)
@@ -61,12 +61,12 @@ def predict_scaling(threads: str, output: str) -> None:
         )
         return result
 
-    SkipGram.train = timed
-    vectors = api.train("-", api.Settings("skipgram", epochs=1), threads=int(threads))
+    SkipGramSchedule.train = timed
+    vectors = api.train("-", model="skipgram", epochs=1, threads=int(threads))
     api.save(vectors, output)
     wall, work, own = np.sum([spent for spent, _, _ in rounds], axis=0)
     tokens, (_, sizes, parts) = vectors.words.counts.sum(), rounds[0]
-    epochs = defaults.for_corpus(api.Settings("skipgram"), vectors.words.counts).epochs
+    epochs = SkipGram().for_corpus(vectors.words.counts).epochs
     serial = time.thread_time() + (epochs - 1) * own
     total = time.process_time() + (epochs - 1) * work
     print(f"{len(vectors.words):,} words, {1e9 * wall / tokens:.0f} ns a token and epoch")

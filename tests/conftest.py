@@ -17,6 +17,41 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--heavy", action="store_true", help="run the second tier, and not the first")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The first tier runs without the libraries that those files import."""
+    return True if collection_path.name == "heavy" and not config.getoption("heavy") else None
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_heavy(item):
+        return item.path.parent.name == "heavy" or item.get_closest_marker("heavy") is not None
+
+    wanted = config.getoption("heavy")
+    config.hook.pytest_deselected(items=[item for item in items if is_heavy(item) != wanted])
+    items[:] = [item for item in items if is_heavy(item) == wanted]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _failed_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failed_if_skipped((yield))
+
+
+def _failed_if_skipped(report):
+    """A test that needs more belongs in the second tier, where that is installed."""
+    if report.skipped:
+        report.outcome, report.longrepr = "failed", f"no test may skip: {report.longrepr}"
+    return report
+
+
 @pytest.fixture
 def wv(tmp_path, monkeypatch):
     """Runs commands, in an empty folder that is also the test's working directory."""

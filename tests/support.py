@@ -11,23 +11,28 @@ import sys
 import tempfile
 import termios
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from threading import Thread
 from unittest.mock import patch
 
 import numpy as np
 
-from wordvec_cli import parallel, progress
+from wordvec_cli import parallel, progress, train
+from wordvec_cli.api.handles import parts_of
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.cli.main import run
 from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
+from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.formats.container import read_container
 from wordvec_cli.formats.files import write_content
 from wordvec_cli.formats.own.matrices import matrix_from
+from wordvec_cli.models.options import model_for
 from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
+from wordvec_cli.training.job import TrainingHooks, TrainingJob
 
 WV = str(Path(sys.executable).with_name("wv"))
 ROOT = Path(__file__).parent.parent
@@ -204,6 +209,27 @@ def save(vectors, path, to="wv"):
     with open_output(path, binary=True) as output:
         write_content(vectors, output, to)
     return str(path)
+
+
+def train_parts(corpus, settings=None, init=None, **options):
+    """`train`, for a test that looks inside the result."""
+    return parts_of(train(corpus, settings, init=init and wrap(init), **options))
+
+
+def model_of(settings):
+    return model_for({name: one for name, one in asdict(settings).items() if one is not None})
+
+
+def fit(source, settings, threads=None, hooks=None, init=None):
+    """Training below the Python interface, where a test can bring its own hooks."""
+    return model_of(settings).fit(
+        TrainingJob(source, None, init, threads, hooks or TrainingHooks())
+    )
+
+
+def evaluate(vectors, sets, settings, against=None, threads=None):
+    ours, theirs = (one and EvaluatedModel(one, settings, threads) for one in (vectors, against))
+    return [test.score(ours, theirs) for test in sets]
 
 
 def window_pairs(text, window):

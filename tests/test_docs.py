@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 import wordvec_cli
+import wordvec_cli as api
 from tests.reference_page import reference_page
 from tests.support import (
     ROOT,
@@ -16,13 +17,14 @@ from tests.support import (
     make_vectors,
     save,
     topic_text,
+    train_parts,
     two_languages,
     with_pseudo_word,
 )
-from wordvec_cli import api
 from wordvec_cli.core.vocabulary import Vocabulary
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEED_EXTRAS = ("README.md", "large.md", "reducing.md", "switching.md")
 NAMED = ["king", "man", "woman", "queen", "paris", "italy", "france", "cat", "dog", "sku-123"]
 
 
@@ -57,7 +59,7 @@ def files(tmp_path_factory):
     for name, content in contents.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(content)
-    vectors = api.train(folder / "corpus.txt", api.Settings(dim=16))
+    vectors = train_parts(folder / "corpus.txt", api.Settings(dim=16))
     for name in ("vectors.wv", "old.wv", "new.wv"):
         save(vectors, folder / name)
     save(make_vectors(ROYALS), folder / "glove.6B.50d.txt", "glove")
@@ -68,7 +70,12 @@ def files(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if commands_of(page)], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.heavy] * (page.name in NEED_EXTRAS))
+        for page in PAGES
+        if commands_of(page)
+    ],
 )
 def test_the_commands_run(wv, files, tmp_path, page):
     shutil.copytree(files, tmp_path, dirs_exist_ok=True)
@@ -96,4 +103,4 @@ def test_the_python_page_runs_as_shown(wv):
     results = doctest.testfile(str(page), module_relative=False, optionflags=doctest.ELLIPSIS)
     assert results.attempted > 10
     assert not results.failed
-    assert all(f"`{name}" in page.read_text() for name in wordvec_cli.__all__)
+    assert not [name for name in wordvec_cli.__all__ if f"`{name}" not in page.read_text()]

@@ -3,14 +3,14 @@
 import json
 import re
 import zipfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.support import ROOT, ROYALS, make_vectors, save, topic_text
-from wordvec_cli import api
+import wordvec_cli as api
+from tests.support import ROOT, ROYALS, make_vectors, save, topic_text, train_parts
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.formats.files import load_vectors
 
 SMALL = "OPTIONS='--dim 12 --epochs 6'"
@@ -48,6 +48,7 @@ def test_baskets_give_substitutes_and_complements(wv):
     assert float(rows[-1][1]) > 0.2
 
 
+@pytest.mark.heavy
 def test_both_losses_factorise_what_theory_says_at_full_rank(wv, write):
     random = np.random.default_rng(0)
     chances = np.exp(random.normal(size=(20, 20)))
@@ -69,7 +70,7 @@ def test_shards_give_the_vectors_of_a_single_run(wv, write):
     assert np.array_equal(load_vectors("build/glove.wv").rows(), load_vectors("whole.wv").rows())
 
 
-@pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed")
+@pytest.mark.heavy
 def test_pytorch_opens_a_file_without_wv(wv):
     save(make_vectors(ROYALS), "v.wv")
     assert make(wv, "pytorch", "VECTORS=$PWD/v.wv", "WORDS='king man'").text == "0.500000\n"
@@ -88,7 +89,9 @@ def test_a_bootstrap_gives_an_error_bar(wv, write):
     rows = make(
         wv, "bootstrap", f"CORPUS={write(TEXT)}", "WORDS='t0w1 t0w2'", "SEEDS='1 2'", SMALL
     ).rows
-    cosines = [api.similarity(load_vectors(f"build/run-{n}.wv"), "t0w1", "t0w2") for n in (1, 2)]
+    cosines = [
+        api.similarity(wrap(load_vectors(f"build/run-{n}.wv")), "t0w1", "t0w2") for n in (1, 2)
+    ]
     assert [float(rows[0][1]), float(rows[0][3])] == pytest.approx(
         [np.mean(cosines), np.std(cosines, ddof=1)], abs=1e-3
     )
@@ -120,14 +123,14 @@ def test_a_folder_of_documents(wv, write):
         write(", New York.\n".join(lines), f"notes/{name}.txt")
     make(wv, "documents", "FOLDER=$PWD/notes", SMALL)
     assert "new_york" in load_vectors("build/words.wv").words
-    assert api.neighbors(load_vectors("build/documents.wv"), f"{Path.cwd()}/notes/a.txt")[
+    assert api.neighbors(wrap(load_vectors("build/documents.wv")), f"{Path.cwd()}/notes/a.txt")[
         0
     ].word.endswith("b c.txt")
 
 
 def test_a_published_file_is_shrunk_and_scored(wv, write):
     vectors = save(
-        api.train(TEXT.splitlines(), api.Settings(dim=32, epochs=5)),
+        train_parts(TEXT.splitlines(), api.Settings(dim=32, epochs=5)),
         Path("glove.txt").resolve(),
         "glove",
     )
@@ -137,6 +140,7 @@ def test_a_published_file_is_shrunk_and_scored(wv, write):
     assert all(int(row[1]) < int(whole[1]) and float(row[2]) > 0.5 for row in smaller)
 
 
+@pytest.mark.heavy
 def test_the_tour(wv, write):
     settings = (
         f"CORPUS={write(TEXT)}",
@@ -170,21 +174,27 @@ def sentence_pairs():
     )
 
 
-def test_english_to_chinese(wv, write):
-    settings = (
+@pytest.fixture
+def chinese(write):
+    return (
         f"PAIRS={write(sentence_pairs())}",
         "HELD_OUT=20",
         "PIECES=100",
         "OPTIONS='--dim 8 --window line'",
     )
+
+
+def test_english_to_chinese(wv, chinese):
     scores = {
         (way, metric): float(score)
-        for way, metric, score in make(wv, "english-chinese", *settings).rows
+        for way, metric, score in make(wv, "english-chinese", *chinese).rows
     }
     assert len(scores) == 6
     assert scores["both", "bleu"] > 0.9
-    if find_spec("torch"):
-        rows = make(
-            wv, "english-chinese", *settings, "GRU_OPTIONS='--hidden 32 --epochs 40'", "bridge"
-        ).rows
-        assert float(dict(rows)["bridged"]) > float(dict(rows)["unbridged"])
+
+
+@pytest.mark.heavy
+def test_the_bridge_helps_a_recurrent_translator(wv, chinese):
+    options = "GRU_OPTIONS='--hidden 32 --epochs 40'"
+    scores = dict(make(wv, "english-chinese", *chinese, options, "bridge").rows)
+    assert float(scores["bridged"]) > float(scores["unbridged"])

@@ -81,4 +81,4 @@ def test_the_threads_option_bounds_the_reading_of_vectors_too(wv, container, tmp
         parallel, "ThreadPoolExecutor", lambda size: sizes.append(size) or pool(size)
     )
     wv("neighbors", "w1", "-e", path, "--threads", "3")
-    assert sizes == [3, 3]
+    assert sizes[0] == max(sizes) == 3

@@ -1,62 +1,14 @@
-"""Word embeddings: fast, reproducible, and made for pipes. docs/python.md lists the interface."""
+"""Word embeddings: fast, reproducible, and made for pipes.
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+    import wordvec_cli as wv
+    vectors = wv.train("corpus.txt", tokenize=True, dim=50)
+    vectors.neighbors("king")
 
-__all__ = [
-    "Map",
-    "Neighbor",
-    "Score",
-    "Settings",
-    "UnknownWordError",
-    "Vectors",
-    "WvError",
-    "align",
-    "analogy",
-    "apply",
-    "embed",
-    "evaluate",
-    "load",
-    "load_map",
-    "neighbors",
-    "reduce",
-    "save",
-    "save_map",
-    "similarity",
-    "train",
-    "translate",
-    "vector",
-]
+Each command is a function here, and `wordvec_cli.sklearn.Embedder` is a scikit-learn transformer.
+docs/python.md has the rest.
+"""
 
-if TYPE_CHECKING:
-    from wordvec_cli.api import (
-        Map,
-        Neighbor,
-        Score,
-        Settings,
-        UnknownWordError,
-        Vectors,
-        WvError,
-        align,
-        analogy,
-        apply,
-        embed,
-        evaluate,
-        load,
-        load_map,
-        neighbors,
-        reduce,
-        save,
-        save_map,
-        similarity,
-        train,
-        translate,
-        vector,
-    )
+import lazy_loader
 
-
-def __getattr__(name: str) -> object:
-    """Load the interface on first use: every command imports this package, and few need it all."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("wordvec_cli.api"), name)
+# Every command imports this package, and few need much of it. `__init__.pyi` lists the names.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

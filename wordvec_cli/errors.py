@@ -9,8 +9,19 @@ class UsageError(WvError):
     """Options that are out of range or contradict each other."""
 
 
+class ArgumentError(UsageError, TypeError):
+    """A call from Python with an unknown keyword, or a value of the wrong type."""
+
+
 class ReaderLeft(Exception):  # noqa: N818
     """The program reading our text has seen enough, as `head` does. That is no failure."""
+
+
+def describe_failure(error: OSError | MemoryError) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; use less input, fewer words (--min-count) or a lower --dim"
+    place = "" if error.filename is None else f"{error.filename}: "
+    return place + (error.strerror or str(error))
 
 
 def quoted(text: str, limit: int = 40) -> str:

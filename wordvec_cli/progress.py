@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 from time import monotonic
 from typing import TypeVar
 
@@ -22,6 +23,15 @@ class Task:
     def reach(self, done: float) -> None:
         self.done = done
         _reporter.update(self)
+
+    def status(self) -> tuple[str, str]:
+        """How far it has come, and how fast."""
+        rate = self.done / max(monotonic() - self.started, 1e-9)
+        reached = amount(self.done, self.unit)
+        if self.total and rate:
+            left = timedelta(seconds=round(max(0, self.total - self.done) / rate))
+            reached = f"{self.done / self.total:4.0%}  {left} left"
+        return reached, f"{amount(rate, self.unit)}/s"
 
     def advance(self, amount: float) -> None:
         self.reach(self.done + amount)

@@ -5,15 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wordvec_cli as api
 from tests.support import (
     dictionary_text,
     make_vectors,
     random_vectors,
     rotation,
     topic_text,
+    train_parts,
     two_languages,
 )
-from wordvec_cli import api
 from wordvec_cli.alignment import contrastive, linear
 from wordvec_cli.alignment.align import align
 from wordvec_cli.alignment.drift import drift
@@ -166,7 +167,7 @@ def test_a_failed_alignment_gives_no_map(write):
     with pytest.raises(WvError, match="swap the columns"):
         align(B, A, AlignSettings(write(dictionary_text(range(400)))))
     with pytest.raises(UsageError, match="where the seeds come from"):
-        AlignSettings()
+        AlignSettings.of({})
 
 
 @pytest.mark.parametrize("method", ["procrustes", "contrastive"])
@@ -216,7 +217,7 @@ def test_swapped_words_top_the_drift():
     text = topic_text(8, 60, 5000)
     swapped = text.replace("t0w3 ", "@").replace("t5w3 ", "t0w3 ").replace("@", "t5w3 ")
     old, new = (
-        api.train(one.splitlines(), api.Settings(seed=seed))
+        train_parts(one.splitlines(), api.Settings(seed=seed))
         for seed, one in enumerate((text, swapped))
     )
     first, second, third = drift(old, new, 3)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import wordvec_cli as api
 from tests.support import (
     FIXTURES,
     dictionary_text,
@@ -13,7 +14,7 @@ from tests.support import (
     save,
     two_languages,
 )
-from wordvec_cli import api
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.core.storage import Storage
 from wordvec_cli.formats.own.maps import load_map
 from wordvec_cli.queries.stability import agreement
@@ -25,7 +26,8 @@ A, B = two_languages()
 def aligned(wv, write):
     save(A, "a.wv"), save(B, "b.wv")
     api.save_map(
-        api.align(A, B, dictionary=write(dictionary_text(range(400))), method="vecmap"), "m"
+        api.align(wrap(A), wrap(B), dictionary=write(dictionary_text(range(400))), method="vecmap"),
+        "m",
     )
 
 
@@ -70,7 +72,7 @@ def test_rows_go_through_a_pipe_and_the_matrix_can_be_exported(wv):
 
 @pytest.mark.usefixtures("aligned")
 def test_eval_scores_a_dictionary_and_parallel_text(wv, write):
-    runner_up = api.translate(load_map("m"), A, B, "a503")[1].word
+    runner_up = api.translate(load_map("m"), wrap(A), wrap(B), "a503")[1].word
     write(f"a500 b500\na500 b1\nA501 b501\na503 {runner_up}\nzebra b1\na504 zebra\n", "words")
     write(
         "a1 a2 a3 a4 a5\tb1 b2 b3 b4 b5\tcredit\na6, a7 a8 a9\tb6 b7 b8 b9\tcredit\n", "sentences"
@@ -129,4 +131,4 @@ def test_a_version_1_map_opens_whole():
     assert (mapping.source.space, mapping.target.space, mapping.quality["seeds"]) == ("a", "b", 400)
     assert len(mapping.index.hubness) == 600
     assert len(mapping.reranking) == 2
-    assert api.translate(mapping, A, B, "a555")[0].word == "b555"
+    assert api.translate(mapping, wrap(A), wrap(B), "a555")[0].word == "b555"

@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from safetensors import safe_open
 
-from tests.support import FIXTURES, cells_of, load_matrix, make_vectors, save
-from wordvec_cli import api
+import wordvec_cli as api
+from tests.support import FIXTURES, cells_of, load_matrix, make_vectors, save, train_parts
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.conversion.describe import describe
 from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.errors import WvError
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 
@@ -32,7 +34,7 @@ def files(write, tmp_path, monkeypatch):
 
 
 def rows_in(path):
-    vectors = api.load(path)
+    vectors = load_vectors(path)
     return dict(zip(vectors.words, vectors.rows().tolist(), strict=True))
 
 
@@ -67,9 +69,9 @@ def test_phrases_travel_through_a_matrix_to_embed_and_the_queries(
     wv("cooc", "raw", "--tokenize", *TABLES, "--min-count", 1, "-o", "a.cooc")
     wv("merge", "a.cooc", "a.cooc", "-o", "sum.cooc")
     wv(*TRAIN, "sum.cooc", "--model", "glove", "-o", "v.wv")
-    vectors, rows = api.load("v.wv"), rows_in("v.wv")
-    assert api.embed(vectors, ["New York Times!"])[0].tolist() == rows["new_york_times"]
-    assert api.vector(vectors, "St. Louis").tolist() == rows["st_louis"]
+    vectors, rows = load_vectors("v.wv"), rows_in("v.wv")
+    assert api.embed(wrap(vectors), ["New York Times!"])[0].tolist() == rows["new_york_times"]
+    assert api.vector(wrap(vectors), "St. Louis").tolist() == rows["st_louis"]
 
     wv("cooc", "raw", "--tokenize", *TABLES[:2], "--min-count", 1, "-o", "b.cooc")
     assert "other settings" in wv.error("merge", "a.cooc", "b.cooc", "-o", "sum.cooc")
@@ -77,21 +79,21 @@ def test_phrases_travel_through_a_matrix_to_embed_and_the_queries(
 
 def test_training_on_keeps_joining_the_phrases():
     settings = api.Settings(dim=8, epochs=1)
-    first = api.train("raw", settings, tokenize=True, phrases=["one", "two"])
-    second = api.train(["A red herring, in New York."] * 20, settings, init=first)
+    first = train_parts("raw", settings, tokenize=True, phrases=["one", "two"])
+    second = train_parts(["A red herring, in New York."] * 20, settings, init=first)
     assert list(second.words)[len(first.words) :] == ["a", "red_herring"]
     assert second.tokenizer == first.tokenizer
 
 
 def test_vectors_of_ready_tokens_take_raw_text_only_when_asked(write):
     table = write("new york\n")
-    vectors = api.train(["in new york"] * 20, api.Settings(dim=8, epochs=1), phrases=table)
+    vectors = train_parts(["in new york"] * 20, api.Settings(dim=8, epochs=1), phrases=table)
     assert vectors.provenance[0]["options"].keys() & {"phrases", "tokenize", "verbatim"} == {
         "phrases"
     }
-    inside, phrase = api.vector(vectors, "in"), api.vector(vectors, "new york")
-    assert np.array_equal(api.embed(vectors, ["in new york.", "new york"]), [inside, phrase])
-    assert np.array_equal(api.embed(vectors, ["New York."], tokenize=True), [phrase])
+    inside, phrase = api.vector(wrap(vectors), "in"), api.vector(wrap(vectors), "new york")
+    assert np.array_equal(api.embed(wrap(vectors), ["in new york.", "new york"]), [inside, phrase])
+    assert np.array_equal(api.embed(wrap(vectors), ["New York."], tokenize=True), [phrase])
 
 
 def test_a_phrase_without_a_vector_is_embedded_as_its_words():
@@ -99,12 +101,12 @@ def test_a_phrase_without_a_vector_is_embedded_as_its_words():
     vectors = make_vectors(
         {"a": [8, 0], "b": [0, 4], "c": [9, 9], "c_d": [1, 2]}, tokenizer=tokenizer
     )
-    assert api.embed(vectors, ["a b c d", "a b x a", "a_c"]) == pytest.approx(
+    assert api.embed(wrap(vectors), ["a b c d", "a b x a", "a_c"]) == pytest.approx(
         np.array([[3, 2], [16 / 3, 4 / 3], [0, 0]])
     )
     plain = replace(vectors, tokenizer=NO_TOKENIZER)
-    assert api.embed(vectors, ["a b c d"], weighting="sif") == pytest.approx(
-        api.embed(plain, ["a b c_d"], weighting="sif")
+    assert api.embed(wrap(vectors), ["a b c d"], weighting="sif") == pytest.approx(
+        api.embed(wrap(plain), ["a b c_d"], weighting="sif")
     )
 
 
@@ -112,7 +114,7 @@ def test_a_phrase_without_a_vector_is_embedded_as_its_words():
 def test_corrupt_phrases_are_refused(packed):
     path = save(make_vectors({"a": [1]}, tokenizer=WordTokenizer(phrases=packed)), "v.wv")
     with pytest.raises(WvError, match="corrupt"):
-        api.embed(api.load(path), ["a b"])
+        api.embed(wrap(load_vectors(path)), ["a b"])
 
 
 @pytest.mark.parametrize(
@@ -133,8 +135,8 @@ def test_only_a_file_with_phrases_needs_the_second_version(wv, command, tables, 
 
 
 def test_version_2_opens_whole():
-    vectors = api.load(FIXTURES / "vectors-2-phrases.wv")
-    assert api.embed(vectors, ["New York Times", "New York"]).tolist() == [[3, 4], [0, 1]]
+    vectors = load_vectors(FIXTURES / "vectors-2-phrases.wv")
+    assert api.embed(wrap(vectors), ["New York Times", "New York"]).tolist() == [[3, 4], [0, 1]]
     matrix = load_matrix(FIXTURES / "matrix-2-phrases.cooc")
     assert matrix.tokenizer == Tokenizer(phrases=b"New York")
     assert cells_of(matrix) == {("in", "New_York"): 1, ("New_York", "in"): 1}

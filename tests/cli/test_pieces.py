@@ -1,7 +1,9 @@
 import numpy as np
 
+import wordvec_cli as api
 from tests.support import topic_text
-from wordvec_cli import api
+from wordvec_cli.api.vectors import wrap
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.text.bpe import pieces_of
 
 
@@ -12,12 +14,12 @@ def test_pieces_go_from_raw_text_to_queries(wv, write):
     assert wv("info", "m.bpe", "--json").json["pieces"] == 30
     assert "pieces already" in wv.error("train", "pieces", "--bpe", "m.bpe", "-o", "v.wv")
     wv.shell(f"wv train {text} --bpe m.bpe --dim 16 --epochs 3 -o v.wv && rm m.bpe")
-    vectors = api.load("v.wv")
+    vectors = load_vectors("v.wv")
     (pieces,) = pieces_of(vectors.tokenizer.bpe, ["t1w2t3w29"])
     rows = vectors.rows()[[vectors.words.find(piece) for piece in pieces if piece in vectors.words]]
     assert len(pieces) > 1
-    assert np.allclose(api.vector(vectors, "T1W2T3W29"), rows.mean(axis=0))
-    assert np.allclose(api.embed(vectors, ["T1W2T3W29"])[0], rows.mean(axis=0), atol=1e-6)
+    assert np.allclose(api.vector(wrap(vectors), "T1W2T3W29"), rows.mean(axis=0))
+    assert np.allclose(api.embed(wrap(vectors), ["T1W2T3W29"])[0], rows.mean(axis=0), atol=1e-6)
     assert "using its pieces" in wv("neighbors", "t1w2t3w29", "-e", "v.wv").messages
 
 

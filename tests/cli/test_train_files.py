@@ -38,7 +38,7 @@ def test_a_log_that_cannot_be_written_does_not_cost_the_model(train):
 
 
 def test_the_log_is_written_before_the_model_and_outlives_it(train, monkeypatch):
-    monkeypatch.setattr("wordvec_cli.formats.own.vectors.write_wv", lambda *_: 1 / 0)
+    monkeypatch.setattr("wordvec_cli.formats.own.files.write_wv", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         train("--log", "log.jsonl", "-o", "v.wv")
     assert Path("log.jsonl").read_text().count("\n") == 2

@@ -3,18 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.support import make_vectors
+from tests.support import evaluate, make_vectors
 from wordvec_cli.alignment import quality, reranking
-from wordvec_cli.cli.asking import _allowed
 from wordvec_cli.conversion.shrinking import shrink
 from wordvec_cli.core.frequency import frequency_ranks, frequent_ids, is_alphabetical
 from wordvec_cli.errors import WvError
-from wordvec_cli.evaluation.scores import evaluate
-from wordvec_cli.evaluation.sets import SimilaritySet
+from wordvec_cli.evaluation.kinds.similarity import SimilaritySet
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.plotting.scene import compose_scene
 from wordvec_cli.plotting.settings import PlotSettings
 from wordvec_cli.queries.embedding import sif_weights
+from wordvec_cli.queries.lookup import allowed_rows
 from wordvec_cli.queries.stability import agreement
 
 WORDS = ["".join(row) for row in np.random.default_rng(0).choice(list("abcdeFGH"), (400, 9))]
@@ -60,7 +59,7 @@ def test_frequent_words_come_from_counts_then_order_then_an_even_sample():
         lambda vectors: compose_scene([vectors], PlotSettings(top=30)),
         lambda vectors: agreement([vectors, vectors], 3, 30, None),
         lambda vectors: evaluate(vectors, [], EvalSettings(top=30)),
-        lambda vectors: _allowed(vectors, "30"),
+        lambda vectors: allowed_rows(vectors, 30),
     ],
     ids=["convert", "plot", "stability", "eval", "among"],
 )

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation.kinds.analogy import Analogy, AnalogySet
+from wordvec_cli.evaluation.kinds.baskets import BasketSet
 from wordvec_cli.evaluation.reading import read_sets
-from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet
 
 PAIRS = [("cat", "dog", 7.5), ("cup", "sky", 1.25)]
 

@@ -5,15 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import ROYALS, make_vectors, random_vectors
-from wordvec_cli import api
+import wordvec_cli as api
+from tests.support import ROYALS, evaluate, make_vectors, random_vectors, train_parts
 from wordvec_cli.alignment.translation import Translator
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.core.vectors import unit
 from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
-from wordvec_cli.evaluation.bilingual import evaluate_translation
-from wordvec_cli.evaluation.scores import evaluate
-from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, SimilaritySet
+from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
+from wordvec_cli.evaluation.kinds.analogy import Analogy, AnalogySet
+from wordvec_cli.evaluation.kinds.baskets import BasketSet
+from wordvec_cli.evaluation.kinds.similarity import SimilaritySet
+from wordvec_cli.evaluation.reading import read_sets
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.topk import nearest as search
 
@@ -21,6 +24,11 @@ from wordvec_cli.topk import nearest as search
 def analogies(*lines):
     rows = map(str.split, lines)
     return AnalogySet("set", [Analogy(a, b, c, (d,), section) for section, a, b, c, d in rows])
+
+
+def evaluate_translation(translator, paths, settings):
+    model = EvaluatedModel(translator.source, settings, translator=translator)
+    return [test.score(model, None) for test in read_sets(paths, translates=True)]
 
 
 def plain_spearman(first, second):
@@ -108,9 +116,9 @@ def test_a_row_of_zeros_is_an_absent_word(write):
     )
     assert [(one.score, one.covered) for one in scores] == [(pytest.approx(1), 2), (1, 1), (1, 1)]
     with pytest.raises(WvError, match="'nothing' has only a row of zeros"):
-        api.analogy(vectors, "king", "nothing", "woman")
+        api.analogy(wrap(vectors), "king", "nothing", "woman")
     with pytest.raises(WvError, match="'nothing' has only a row of zeros"):
-        api.translate(None, vectors, vectors, "nothing")
+        api.translate(None, wrap(vectors), wrap(vectors), "nothing")
 
 
 @pytest.mark.parametrize(
@@ -156,7 +164,7 @@ def test_one_long_basket_takes_little_memory():
 
 
 def test_a_signature_names_whatever_changes_the_score(write):
-    vectors = api.train(
+    vectors = train_parts(
         ["king man woman queen King"] * 20, api.Settings(dim=4, epochs=1, subwords="3-4")
     )
     dictionary, test = write("king queen\nkings man\n"), analogies("s man king woman queen")

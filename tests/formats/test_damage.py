@@ -6,30 +6,32 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+import wordvec_cli as api
 from tests.support import FIXTURES, two_languages
-from wordvec_cli import api
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.conversion.describe import describe
 from wordvec_cli.errors import WvError
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.senses.listing import list_senses
 from wordvec_cli.senses.tagging import tag
-from wordvec_cli.text.source import source_of_lines
+from wordvec_cli.text.lines import source_of_lines
 
 A, B = two_languages()
 TRIES = 150
 
 
 def use_senses(path):
-    vectors = api.load(path)
+    vectors = load_vectors(path)
     list_senses(vectors, "bank", 2, 1)
-    with source_of_lines(["t0w1 bank t0w2"]) as source:
-        list(tag(vectors, source, False, 1))
+    source = source_of_lines(["t0w1 bank t0w2"])
+    list(tag(vectors, source, False, 1))
 
 
 USES = {
-    "map-1.map": lambda path: api.translate(api.load_map(path), A, B, "a1"),
+    "map-1.map": lambda path: api.translate(api.load_map(path), wrap(A), wrap(B), "a1"),
     "vectors-1-senses.wv": use_senses,
-    "vectors-1-ngrams.wv": lambda path: api.neighbors(api.load(path), "talked"),
+    "vectors-1-ngrams.wv": lambda path: api.neighbors(wrap(load_vectors(path)), "talked"),
     "checkpoint-1": lambda path: describe(path, Labels(), verify=True),
     "checkpoint-2": lambda path: describe(path, Labels(), verify=True),
 }

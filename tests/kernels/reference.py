@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordvec_cli.core.arrays import aligned_zeros
-from wordvec_cli.kernels import predict
+from wordvec_cli.kernels import loss_codes
 from wordvec_cli.kernels.noise import NoiseTables, build_tables
 from wordvec_cli.kernels.simd import padded
 
@@ -39,12 +39,12 @@ def gradients(hidden, outputs, targets, candidates, loss, shifts=None, weights=1
     """The loss of one batch, and its gradients for `hidden` and for `outputs`."""
     hidden, outputs = hidden.astype(float), outputs.astype(float)
     own, others = np.sum(hidden * outputs[targets], axis=1), hidden @ outputs[candidates].T
-    if loss == predict.SOFTMAX:
+    if loss == loss_codes.SOFTMAX:
         normalizer = np.logaddexp.reduce(others, axis=1)
         cost = np.sum(normalizer - own)
         by_own, by_others = -np.ones(len(own)), np.exp(others - normalizer[:, None])
     else:
-        if loss == predict.NCE:
+        if loss == loss_codes.NCE:
             own, others = own - shifts[targets], others - shifts[candidates]
         cost = np.logaddexp(0, -own).sum() + (weights * np.logaddexp(0, others)).sum()
         by_own, by_others = -1 / (1 + np.exp(own)), weights / (1 + np.exp(-others))

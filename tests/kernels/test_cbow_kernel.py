@@ -4,8 +4,9 @@ import pytest
 from tests.kernels import reference
 from wordvec_cli.core.arrays import aligned_zeros
 from wordvec_cli.kernels import cbow, runs
+from wordvec_cli.kernels.loss_codes import SOFTMAX
 from wordvec_cli.kernels.positions import Positions
-from wordvec_cli.kernels.predict import SOFTMAX, Predictor, new_scratch
+from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.kernels.tasks import new_counters
 from wordvec_cli.kernels.windows import Windows
 

@@ -4,8 +4,9 @@ import pytest
 
 from tests.kernels import reference
 from wordvec_cli.kernels import predict
+from wordvec_cli.kernels.loss_codes import NCE, NEGATIVE_SAMPLING, SOFTMAX
 from wordvec_cli.kernels.noise import draw
-from wordvec_cli.kernels.predict import NCE, NEGATIVE_SAMPLING, SOFTMAX, Predictor, new_scratch
+from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.kernels.random import random_bits
 from wordvec_cli.kernels.tasks import STOPPED, new_counters
 

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wordvec_cli import api
-from wordvec_cli.evaluation.scores import evaluate
-from wordvec_cli.evaluation.sets import BasketSet
+import wordvec_cli as api
+from tests.support import evaluate, train_parts
+from wordvec_cli.api.vectors import wrap
+from wordvec_cli.evaluation.kinds.baskets import BasketSet
 from wordvec_cli.evaluation.settings import EvalSettings
 
 # Baskets of two. Sales fall steeply, and items 2n and 2n + 1 go together more than by chance.
@@ -19,14 +20,14 @@ LINES = np.random.default_rng(0).permutation(LINES).tolist()
 def trained(**options):
     if options["model"] in ("skipgram", "cbow"):
         options = {"epochs": 10, "lr": 0.02, "sample": 0} | options
-    return api.train(LINES, api.Settings(dim=8, window="line", **options), threads=1)
+    return train_parts(LINES, api.Settings(dim=8, window="line", **options), threads=1)
 
 
 def worst_error(vectors):
     """In the probability of one item beside another."""
     errors = []
     for item, counts in enumerate(COUNTS):
-        scores = dict(api.neighbors(vectors, f"i{item}", context=True))
+        scores = dict(api.neighbors(wrap(vectors), f"i{item}", context=True))
         found = np.exp([scores[f"i{other}"] for other in range(8) if other != item])
         wanted = np.delete(counts, item)
         errors.append(np.abs(found / found.sum() - wanted / wanted.sum()).max())
@@ -55,7 +56,7 @@ def test_a_file_with_no_record_gets_its_biases_from_the_counts():
 
 def test_glove_weighs_both_sales_and_company():
     vectors = trained(model="glove", epochs=300)
-    beside = {item: dict(api.neighbors(vectors, item, context=True)) for item in ("i4", "i6")}
+    beside = {item: dict(api.neighbors(wrap(vectors), item, context=True)) for item in ("i4", "i6")}
     assert list(beside["i6"])[:2] == ["i0", "i1"]
     assert beside["i6"]["i7"] > beside["i6"]["i5"]
     assert beside["i4"]["i7"] < beside["i4"]["i5"]
@@ -64,13 +65,13 @@ def test_glove_weighs_both_sales_and_company():
 @pytest.mark.parametrize("exponent", [0.5, 1])
 def test_ppmi_gives_back_the_pmi_where_it_is_positive(exponent):
     vectors = trained(model="ppmi", singular_exponent=exponent)
-    score = dict(api.neighbors(vectors, "i2", context=True))["i3"]
+    score = dict(api.neighbors(wrap(vectors), "i2", context=True))["i3"]
     assert np.exp(score) == pytest.approx(COUNTS[2, 3] / COUNTS[2].sum(), abs=1e-3)
 
 
 def test_lsa_ranks_its_documents_by_cosine():
-    vectors = api.train(["a b", "a c", "d e"] * 5, api.Settings(model="lsa", dim=2))
-    best = api.neighbors(vectors, "d", k=1, context=True)[0]
+    vectors = train_parts(["a b", "a c", "d e"] * 5, api.Settings(model="lsa", dim=2))
+    best = api.neighbors(wrap(vectors), "d", k=1, context=True)[0]
     assert (int(best.word) % 3, best.score) == (0, pytest.approx(1))
 
 

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
-from tests.support import random_vectors, save, topic_text, two_languages
-from wordvec_cli import api
+import wordvec_cli as api
+from tests.support import random_vectors, save, topic_text, train_parts, two_languages
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.core import tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.reduction.network import Network
 from wordvec_cli.reduction.reduce import reduce
 from wordvec_cli.reduction.settings import ReduceSettings
@@ -48,16 +50,18 @@ def test_the_options_of_pca():
     with pytest.raises(UsageError, match="only 12 dimensions"):
         result(dim=13)
     with pytest.raises(UsageError, match="--whiten does not apply"):
-        ReduceSettings("tsne", whiten=True)
+        ReduceSettings.of({"method": "tsne", "whiten": True})
 
 
 def test_unseen_words_survive_pca():
-    vectors = api.train(
+    vectors = train_parts(
         topic_text(3, 20, 500).splitlines(), api.Settings(dim=8, epochs=2, subwords="3-4")
     )
     reduced, mapping = reduce(vectors, ReduceSettings(dim=3))
     assert np.allclose(
-        api.vector(reduced, "t1w1zzz"), mapping.source(api.vector(vectors, "t1w1zzz")), atol=1e-5
+        api.vector(wrap(reduced), "t1w1zzz"),
+        mapping.source(api.vector(wrap(vectors), "t1w1zzz")),
+        atol=1e-5,
     )
 
 
@@ -148,7 +152,7 @@ def test_a_saved_map_repeats_the_reduction(wv, write, method):
         " && wv apply m v.wv -o all.wv"
     ).messages
     assert "of the variance is kept" in notes
-    small, everything = api.load("small.wv"), api.load("all.wv")
+    small, everything = load_vectors("small.wv"), load_vectors("all.wv")
     assert small.space == everything.space != VECTORS.space
     assert np.allclose(small.rows(), everything.rows()[:200:2], atol=1e-5)
 
@@ -164,7 +168,7 @@ def test_vectors_that_are_all_the_same_are_refused(method):
 
 def test_one_dimension_can_be_read_back_from_text(tmp_path):
     line = reduce(VECTORS, ReduceSettings(dim=1))[0]
-    assert np.array_equal(api.load(save(line, tmp_path / "line", "glove")).rows(), line.rows())
+    assert np.array_equal(load_vectors(save(line, tmp_path / "line", "glove")).rows(), line.rows())
 
 
 def test_pca_of_few_wide_vectors_is_exact_and_needs_no_square_matrix():

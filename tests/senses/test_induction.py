@@ -3,33 +3,35 @@ import json
 import numpy as np
 import pytest
 
-from tests.support import FIXTURES, topic_text, with_pseudo_word
-from wordvec_cli import api
+import wordvec_cli as api
+from tests.support import FIXTURES, topic_text, train_parts, with_pseudo_word
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.senses.induce import induce
 from wordvec_cli.senses.listing import list_senses
 from wordvec_cli.senses.settings import SenseSettings
 from wordvec_cli.senses.tagging import tag
-from wordvec_cli.text.source import source_of_lines
+from wordvec_cli.text.lines import source_of_lines
 
 LINES = with_pseudo_word(topic_text(6, 30, 3000)).replace("t5w29", "bank#2").splitlines()
 
 
 @pytest.fixture(scope="module")
 def plain():
-    return api.train(LINES, api.Settings(dim=16, epochs=5))
+    return train_parts(LINES, api.Settings(dim=16, epochs=5))
 
 
 def induced(vectors, threads=1, **options):
-    with source_of_lines(LINES) as source:
-        return induce(vectors, source, SenseSettings(**options), threads)
+    source = source_of_lines(LINES)
+    return induce(vectors, source, SenseSettings(**options), threads)
 
 
 def tagged(vectors, lines, as_json=False):
-    with source_of_lines(lines) as source:
-        return b"".join(tag(vectors, source, as_json, 1)).decode()
+    source = source_of_lines(lines)
+    return b"".join(tag(vectors, source, as_json, 1)).decode()
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +84,7 @@ def test_the_caps_and_thresholds(plain, split):
     for options in ({"epochs": 1}, {"seed": 2}):
         assert not np.array_equal(induced(plain, **options).rows()[-1], split.rows()[-1])
     with pytest.raises(UsageError, match="--gamma does not apply"):
-        SenseSettings(gamma=1)
+        SenseSettings.of({"gamma": 1})
 
 
 def test_tagging_never_confuses_a_token_with_a_sense(split):
@@ -115,22 +117,22 @@ def test_eval_uses_the_contexts(plain, split, write):
     uses = write(
         "".join(f"bank\tsense{n % 2}\t{context(n % 2, 'banks')}\n" for n in range(10)), "uses"
     )
-    similar, labelled = api.evaluate(split, scws, uses)
+    similar, labelled = api.evaluate(wrap(split), scws, uses)
     assert (similar.metric, list(similar.others)) == ("avgsimc", ["avgsim", "localsim", "global"])
     assert min(similar.score, similar.others["localsim"]) > 0.85
     assert (
         similar.others["global"]
-        == api.evaluate(plain, scws)[0].score
+        == api.evaluate(wrap(plain), scws)[0].score
         == similar.others["avgsim"]
         == 0
     )
     assert (labelled.kind, labelled.score, labelled.others) == ("senses", 1, {"v-measure": 1})
     with pytest.raises(WvError, match="holds no senses"):
-        api.evaluate(plain, uses)
+        api.evaluate(wrap(plain), uses)
 
 
 def test_the_commands(wv, plain, write):
-    api.save(plain, "vectors.wv")
+    api.save(wrap(plain), "vectors.wv")
     wv(
         "senses",
         "induce",
@@ -152,7 +154,7 @@ def test_the_commands(wv, plain, write):
 
 
 def test_a_version_1_file_with_senses_opens_whole():
-    vectors = api.load(FIXTURES / "vectors-1-senses.wv")
+    vectors = load_vectors(FIXTURES / "vectors-1-senses.wv")
     senses = list_senses(vectors, "bank", 2)
     assert [(sense.sense, len(sense.contexts)) for sense in senses] == [
         ("bank#1", 3),
@@ -163,4 +165,4 @@ def test_a_version_1_file_with_senses_opens_whole():
 
 def test_tagged_text_is_not_tokenised_again():
     with pytest.raises(WvError, match="sense tags"):
-        api.train(["the bank#2 of a river#1"] * 9, tokenize=True)
+        train_parts(["the bank#2 of a river#1"] * 9, tokenize=True)

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from wordvec_cli.counting.collocations import phrase_lines
 from wordvec_cli.errors import WvError
 from wordvec_cli.text import bpe, chinese
+from wordvec_cli.text.lines import source_of_lines
 from wordvec_cli.text.phrases import PhraseJoiner, read_phrases
-from wordvec_cli.text.source import TextSource, source_of_lines
+from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.tokenizers import piece_cutter as pieces
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.text.word_counter import count_words
@@ -19,8 +20,8 @@ PROSE = ["The lower tower, the lowest towers.", "我们喜欢猫。我们喜欢�
 
 
 def learned(lines, size=60, coverage=1.0, keep_case=False):
-    with source_of_lines(lines) as source:
-        return bpe.learn_model(count_words(source, 1), size, coverage, keep_case)
+    source = source_of_lines(lines)
+    return bpe.learn_model(count_words(source, 1), size, coverage, keep_case)
 
 
 MODEL = learned(PROSE)

@@ -3,17 +3,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.support import FOUR_SENTENCES, topic_purity
+from tests.support import FOUR_SENTENCES, fit, model_of, topic_purity
+from wordvec_cli import Settings
 from wordvec_cli.core import matrix as matrices
 from wordvec_cli.counting.matrices import count_matrix
 from wordvec_cli.errors import WvError
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.training.settings import Settings
-from wordvec_cli.training.train import train
 
 
 def dense_counts(source, settings):
-    matrix = count_matrix(source, settings.counting())
+    matrix = count_matrix(source, model_of(settings).counting())
     return matrix.cells.band(slice(0, len(matrix.words))).to_scipy(len(matrix.contexts)).toarray()
 
 
@@ -24,7 +23,7 @@ def test_each_learns_the_same_on_any_threads_and_memory(topics, write, monkeypat
     mixed = write(" ".join(words))
     monkeypatch.setattr(matrices, "BAND_CELLS", 9000)
     vectors, *others = (
-        train(TextSource([topics, mixed]), Settings(model, dim=24, memory=memory), threads=threads)
+        fit(TextSource([topics, mixed]), Settings(model, dim=24, memory=memory), threads=threads)
         for threads, memory in ((1, None), (2, 1 << 20), (5, 1 << 22))
     )
     assert topic_purity(vectors) > 0.95
@@ -38,7 +37,7 @@ def test_each_learns_the_same_on_any_threads_and_memory(topics, write, monkeypat
 def test_at_full_rank_ppmi_is_factorised_exactly(write, shift, smoothing):
     source = TextSource([write(FOUR_SENTENCES)])
     settings = Settings("ppmi", dim=20, min_count=1, shift=shift, smoothing=smoothing)
-    counts, vectors = dense_counts(source, settings), train(source, settings)
+    counts, vectors = dense_counts(source, settings), fit(source, settings)
     noise = counts.sum(axis=0) ** smoothing / np.sum(counts.sum(axis=0) ** smoothing)
     wanted = np.log(np.maximum(1, counts / counts.sum(axis=1, keepdims=True) / noise / shift))
     assert np.allclose(vectors.rows() @ vectors.contexts().rows().T, wanted, atol=1e-3)
@@ -48,7 +47,7 @@ def test_at_full_rank_ppmi_is_factorised_exactly(write, shift, smoothing):
 def test_at_full_rank_lsa_is_factorised_exactly(write, weighting):
     source = TextSource([write(FOUR_SENTENCES)])
     settings = Settings("lsa", dim=4, min_count=1, weighting=weighting, singular_exponent=0.5)
-    counts, vectors = dense_counts(source, settings), train(source, settings)
+    counts, vectors = dense_counts(source, settings), fit(source, settings)
     shares = counts / counts.sum(axis=1, keepdims=True)
     evenness = -np.log(shares**shares).sum(axis=1, keepdims=True) / np.log(5)
     wanted = np.log1p(counts) * (1 - evenness)
@@ -67,14 +66,14 @@ def test_the_truncated_svd_finds_the_largest_singular_values(topics):
     counts = dense_counts(source, settings)
     ratios = counts * counts.sum() / np.outer(counts.sum(axis=1), counts.sum(axis=0))
     wanted = np.linalg.svd(np.log(np.maximum(1, ratios)), compute_uv=False)[:20]
-    assert np.linalg.norm(train(source, settings).rows(), axis=0) == pytest.approx(wanted, rel=1e-3)
+    assert np.linalg.norm(fit(source, settings).rows(), axis=0) == pytest.approx(wanted, rel=1e-3)
 
 
 @pytest.mark.parametrize("model", ["skipgram", "glove", "ppmi"])
 def test_emit_chooses_the_side(write, model):
     source = TextSource([write(FOUR_SENTENCES * 5)])
     word, context, both = (
-        train(source, Settings(model, dim=4, emit=e)) for e in ("word", "context", "sum")
+        fit(source, Settings(model, dim=4, emit=e)) for e in ("word", "context", "sum")
     )
     assert np.array_equal(context.rows(), word.contexts().rows())
     assert np.array_equal(both.rows(), word.rows() + context.rows())
@@ -82,6 +81,6 @@ def test_emit_chooses_the_side(write, model):
 
 def test_glove_stays_finite_on_a_repeated_line_and_names_a_rate_that_diverges(write):
     source = TextSource([write("all work and no play\n" * 100_000)])
-    assert train(source, Settings("glove")).norms.max() < 15
+    assert fit(source, Settings("glove")).norms.max() < 15
     with pytest.raises(WvError, match="--lr"):
-        train(source, Settings("glove", lr=1e9))
+        fit(source, Settings("glove", lr=1e9))

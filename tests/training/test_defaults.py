@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from tests.support import topic_purity, topic_text
-from wordvec_cli import api
+import wordvec_cli as api
+from tests.support import model_of, topic_purity, topic_text, train_parts
+from wordvec_cli import Settings
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.errors import WvError
-from wordvec_cli.training.defaults import for_corpus
-from wordvec_cli.training.settings import Settings
 
 LINES = topic_text(4, 12, 200).splitlines()
 
@@ -18,24 +18,28 @@ def zipf(tokens, words=50_000):
 
 
 def test_a_larger_corpus_gets_the_same_model_and_fewer_epochs():
-    small, large = (for_corpus(Settings(), zipf(tokens)) for tokens in (2e6, 2e7))
-    assert (small.model, small.epochs, large.model, large.epochs) == ("cbow", 24, "cbow", 11)
-    assert for_corpus(Settings(pairs=True), zipf(2e7)).model == "skipgram"
+    small, large = (model_of(Settings()).for_corpus(zipf(tokens)) for tokens in (2e6, 2e7))
+    assert (small.name, small.epochs, large.name, large.epochs) == ("cbow", 24, "cbow", 11)
+    assert model_of(Settings(pairs=True)).for_corpus(zipf(2e7)).name == "skipgram"
 
 
 def test_position_weights_get_the_blend_unless_another_is_named():
-    assert for_corpus(Settings(position_weights=True), zipf(2e6)).emit == "blend"
-    assert for_corpus(Settings(position_weights=True, emit="word"), zipf(2e6)).emit == "word"
+    assert model_of(Settings(position_weights=True)).for_corpus(zipf(2e6)).emit == "blend"
+    assert (
+        model_of(Settings(position_weights=True, emit="word")).for_corpus(zipf(2e6)).emit == "word"
+    )
 
 
 def test_a_small_vocabulary_is_thinned_less():
-    samples = [for_corpus(Settings(), zipf(2e7, words)).sample for words in (500_000, 200, 3)]
+    samples = [
+        model_of(Settings()).for_corpus(zipf(2e7, words)).sample for words in (500_000, 200, 3)
+    ]
     assert samples == [1e-4, 1e-3, 0]
 
 
 @pytest.mark.parametrize("fillers", [[4e7], [5e6] * 8, [1e9]])
 def test_padding_does_not_turn_the_thinning_off(fillers):
-    assert 0 < for_corpus(Settings(), np.append(fillers, zipf(2e7))).sample <= 3e-4
+    assert 0 < model_of(Settings()).for_corpus(np.append(fillers, zipf(2e7))).sample <= 3e-4
 
 
 @pytest.mark.parametrize(
@@ -50,11 +54,12 @@ def test_padding_does_not_turn_the_thinning_off(fillers):
     ids=str,
 )
 def test_typing_the_defaults_changes_no_byte(tmp_path, given, typed):
-    plain = api.train(LINES, Settings(dim=4, **given))
-    api.save(plain, tmp_path / "plain.wv")
+    plain = train_parts(LINES, Settings(dim=4, **given))
+    api.save(wrap(plain), tmp_path / "plain.wv")
     for name, value in (plain.provenance[-1]["options"] | typed).items():
         api.save(
-            api.train(LINES, Settings(**{"dim": 4, name: value} | given)), tmp_path / "typed.wv"
+            wrap(train_parts(LINES, Settings(**{"dim": 4, name: value} | given))),
+            tmp_path / "typed.wv",
         )
         assert (tmp_path / "typed.wv").read_bytes() == (tmp_path / "plain.wv").read_bytes(), name
 
@@ -80,7 +85,7 @@ def baskets(count, size, burst=1):
     ids=str,
 )
 def test_baskets_of_100_items(options):
-    vectors = api.train(baskets(1500, 100), Settings(dim=32, **options))
+    vectors = train_parts(baskets(1500, 100), Settings(dim=32, **options))
     assert topic_purity(vectors) > 0.95
     assert vectors.norms.max() < 15
 
@@ -91,14 +96,16 @@ def test_baskets_of_100_items(options):
     ids=str,
 )
 def test_items_that_come_in_bursts(options):
-    vectors = api.train(baskets(5000, 100, burst=10), Settings(**dict(dim=16, epochs=3) | options))
+    vectors = train_parts(
+        baskets(5000, 100, burst=10), Settings(**dict(dim=16, epochs=3) | options)
+    )
     assert topic_purity(vectors) > 0.9
 
 
 @pytest.mark.parametrize("model", ["cbow", "skipgram", "glove"])
 def test_padding_that_is_two_thirds_of_the_text(model):
     lines = [" ".join(f"{item} <pad> <pad>" for item in line) for line in baskets(3000, 20)]
-    assert topic_purity(api.train(lines, Settings(model, dim=16, epochs=10))) > 0.9
+    assert topic_purity(train_parts(lines, Settings(model, dim=16, epochs=10))) > 0.9
 
 
 @pytest.mark.parametrize(
@@ -108,15 +115,15 @@ def test_padding_that_is_two_thirds_of_the_text(model):
 )
 def test_a_word_that_is_always_alone_gets_no_vector(options):
     lines = [text for line in LINES for text in (line, "hermit")]
-    vectors = api.train(lines, Settings(dim=8, **options))
+    vectors = train_parts(lines, Settings(dim=8, **options))
     assert sorted(vectors.words) == sorted(set(" ".join(LINES).split()))
     assert len(vectors.contexts().rows()) == len(vectors.words)
     assert topic_purity(vectors) > 0.9
 
 
 def test_a_new_word_that_is_always_alone_is_not_added():
-    old = api.train(LINES, Settings(dim=8))
-    new = api.train(["t0w1 fresh", "hermit", "t1w1"] * 9, Settings(freeze=True), init=old)
+    old = train_parts(LINES, Settings(dim=8))
+    new = train_parts(["t0w1 fresh", "hermit", "t1w1"] * 9, Settings(freeze=True), init=old)
     assert list(new.words) == [*old.words, "fresh"]
     assert np.array_equal(new.rows()[:-1], old.rows())
 
@@ -125,17 +132,20 @@ def test_a_new_word_that_is_always_alone_is_not_added():
 def test_glove_learns_from_counts_that_are_nearly_all_equal(draws, count):
     drawn = np.random.default_rng(0).integers(60, size=(6, 40, draws))
     pairs = [f"t{t}w{w} c{t}x{drawn[t, w, n]}{count}" for t, w, n in np.ndindex(drawn.shape)]
-    assert topic_purity(api.train(pairs, Settings("glove", dim=16, pairs=True))) > 0.9
+    assert topic_purity(train_parts(pairs, Settings("glove", dim=16, pairs=True))) > 0.9
 
 
 @pytest.mark.parametrize("repeats", [10, 200])
 def test_glove_finds_synonyms_in_a_toy_text(repeats):
     lines = ["the king rules he sits", "the queen rules she sits"]
     lines += ["the man walks he runs", "the woman walks she runs"]
-    assert api.neighbors(api.train(lines * repeats, Settings("glove")), "king")[0].word == "queen"
+    assert (
+        api.neighbors(wrap(train_parts(lines * repeats, Settings("glove"))), "king")[0].word
+        == "queen"
+    )
 
 
 def test_a_matrix_market_file_is_not_taken_for_text(write):
     path = write("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 7\n")
     with pytest.raises(WvError, match="Matrix Market file, which names no words"):
-        api.train(path, Settings("glove", min_count=1))
+        train_parts(path, Settings("glove", min_count=1))

@@ -3,12 +3,11 @@
 import numpy as np
 import pytest
 
-from tests.support import FOUR_SENTENCES
+from tests.support import FOUR_SENTENCES, fit
+from wordvec_cli import Settings
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.training import skipgram
-from wordvec_cli.training.epochs import TrainingHooks
-from wordvec_cli.training.settings import Settings
-from wordvec_cli.training.train import train
+from wordvec_cli.training.job import TrainingHooks
 
 WORDS, NEGATIVES = 200, 5
 
@@ -18,9 +17,7 @@ def test_softmax_approaches_the_entropy_of_the_four_sentences_from_above(write):
     settings = Settings(
         "skipgram", loss="softmax", window=1, min_count=1, dim=16, epochs=1500, lr=0.1
     )
-    vectors = train(
-        TextSource([write(FOUR_SENTENCES)]), settings, hooks=TrainingHooks(epochs.append)
-    )
+    vectors = fit(TextSource([write(FOUR_SENTENCES)]), settings, hooks=TrainingHooks(epochs.append))
     assert len(vectors.words) == 16
     assert {epoch.examples for epoch in epochs} == {46}
     assert min(epoch.loss for epoch in epochs) > floor
@@ -54,7 +51,7 @@ def test_dot_products_reach_the_optimum(known_pairs, monkeypatch, loss, exponent
         epochs=60,
         lr=0.02,
     )
-    vectors = train(TextSource([path]), settings)
+    vectors = fit(TextSource([path]), settings)
     counts = counts[np.ix_(list(map(int, vectors.words)), list(map(int, vectors.contexts().words)))]
     noise = counts.sum(axis=0) ** exponent / np.sum(counts.sum(axis=0) ** exponent)
     chances = counts / counts.sum(axis=1, keepdims=True)

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.support import FIXTURES, FOUR_SENTENCES, WV, topic_purity, topic_text
-from wordvec_cli import api
+import wordvec_cli as api
+from tests.support import FIXTURES, FOUR_SENTENCES, WV, fit, topic_purity, topic_text, train_parts
+from wordvec_cli import Settings
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.core.matrix import Cells, Matrix
 from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.tokenizer import NO_TOKENIZER
@@ -17,15 +19,15 @@ from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import read_container
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.formats.own.matrices import write_cooc
 from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output
-from wordvec_cli.text.source import TextSource, source_of_lines
+from wordvec_cli.text.lines import source_of_lines
+from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.training.checkpoints import Checkpoints
-from wordvec_cli.training.epochs import TrainingHooks
-from wordvec_cli.training.settings import Settings
-from wordvec_cli.training.train import train
+from wordvec_cli.training.job import TrainingHooks
 
 TEXT = topic_text(6, 40, 3000)
 
@@ -47,13 +49,13 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options):
         Settings(dim=8, epochs=4, **options),
         ([], []),
     )
-    whole = train(source, settings, threads=1, hooks=TrainingHooks(logs[0].append))
+    whole = fit(source, settings, threads=1, hooks=TrainingHooks(logs[0].append))
     with pytest.raises(KeyboardInterrupt):
-        train(source, settings, threads=2, hooks=stopping_after(2, tmp_path))
+        fit(source, settings, threads=2, hooks=stopping_after(2, tmp_path))
     rounds = []
     checkpoints = Checkpoints(tmp_path)
     checkpoints.save_if_due = lambda job, state, tally: rounds.append(tally.rounds)
-    resumed = train(
+    resumed = fit(
         source, settings, threads=3, hooks=TrainingHooks(logs[1].append, checkpoints=checkpoints)
     )
     assert rounds[0] > 2
@@ -68,18 +70,18 @@ def test_another_runs_checkpoint_is_refused_and_so_is_a_damaged_one(tmp_path, wr
         stopping_after(1, tmp_path),
     )
     with pytest.raises(KeyboardInterrupt):
-        train(source, settings, hooks=hooks)
+        fit(source, settings, hooks=hooks)
     with pytest.raises(WvError, match=r"a run with --lr 0\.04;"):
-        train(source, replace(settings, lr=0.01), hooks=hooks)
+        fit(source, replace(settings, lr=0.01), hooks=hooks)
     with pytest.raises(WvError, match="--model cbow"):
-        train(source, replace(settings, model="glove"), hooks=hooks)
+        fit(source, replace(settings, model="glove"), hooks=hooks)
     with pytest.raises(WvError, match="other input"):
-        train(TextSource([write(TEXT + "t0w1 t0w2\n", "other")]), settings, hooks=hooks)
+        fit(TextSource([write(TEXT + "t0w1 t0w2\n", "other")]), settings, hooks=hooks)
     data = bytearray((tmp_path / "checkpoint").read_bytes())
     data[-100] ^= 1
     (tmp_path / "checkpoint").write_bytes(data)
     with pytest.raises(WvError, match="corrupt"):
-        train(source, settings, hooks=hooks)
+        fit(source, settings, hooks=hooks)
 
 
 def test_kills_at_random_moments_and_a_full_disk_change_no_byte(wv, write):
@@ -125,7 +127,7 @@ def resume(fixture, source, settings, folder):
         return tally
 
     checkpoints.resume = spy
-    train(source, settings, hooks=TrainingHooks(log.append, checkpoints=checkpoints))
+    fit(source, settings, hooks=TrainingHooks(log.append, checkpoints=checkpoints))
     assert started.keys() == saved.tensors.keys() - {"sha256"}
     assert all(np.array_equal(rows, saved.tensors[name][:, :4]) for name, rows in started.items())
     assert log[0].loss == saved.metadata["losses"][0] / saved.metadata["examples"][0]
@@ -154,7 +156,7 @@ def imported_matrix(path, seed):
         write_cooc(
             Matrix(words, words, cells, {"unit": "pairs"}, "given", NO_TOKENIZER, [], ""), output
         )
-    return TextSource([path])
+    return api.load_matrix(path)
 
 
 def test_a_checkpoint_tells_two_matrices_apart(tmp_path):
@@ -163,9 +165,9 @@ def test_a_checkpoint_tells_two_matrices_apart(tmp_path):
     resume("checkpoint-1-glove", first, settings, tmp_path)
     (tmp_path / "checkpoint").unlink()
     with pytest.raises(KeyboardInterrupt):
-        train(first, settings, hooks=stopping_after(1, tmp_path))
+        fit(first, settings, hooks=stopping_after(1, tmp_path))
     with pytest.raises(WvError, match="other input"):
-        train(second, settings, hooks=stopping_after(1, tmp_path))
+        fit(second, settings, hooks=stopping_after(1, tmp_path))
 
 
 def test_a_folder_serves_one_run_at_a_time(tmp_path):
@@ -178,18 +180,18 @@ def test_a_folder_serves_one_run_at_a_time(tmp_path):
 def test_a_checkpoint_among_the_texts_is_not_read_as_one(tmp_path, write):
     write(FOUR_SENTENCES)
     settings = Settings(dim=4, epochs=3, min_count=1)
-    whole = train(TextSource([tmp_path]), settings)
+    whole = fit(TextSource([tmp_path]), settings)
     with pytest.raises(KeyboardInterrupt):
-        train(TextSource([tmp_path]), settings, hooks=stopping_after(2, tmp_path))
+        fit(TextSource([tmp_path]), settings, hooks=stopping_after(2, tmp_path))
     with open_input(tmp_path / "checkpoint") as file:
         assert read_container(file).tensors["inputs"].shape == (16, 4)
-    resumed = train(TextSource([tmp_path]), settings, hooks=stopping_after(0, tmp_path))
+    resumed = api.train(tmp_path, settings, checkpoint=tmp_path)
     assert np.array_equal(resumed.rows(), whole.rows())
 
 
 @pytest.fixture(scope="module")
 def general():
-    return api.train(TEXT.splitlines(), Settings(dim=16, epochs=5))
+    return train_parts(TEXT.splitlines(), Settings(dim=16, epochs=5))
 
 
 @pytest.mark.parametrize("is_foreign", [False, True])
@@ -197,8 +199,8 @@ def general():
 def test_a_warm_start_adds_words_among_the_old(general, freeze, is_foreign):
     old = VectorSet(general.words, Storage(30 * general.rows())) if is_foreign else general
     lines = topic_text(3, 50, 1200, seed=1).splitlines()
-    with source_of_lines(lines) as source:
-        new = train(source, Settings(freeze=freeze, epochs=9), init=old)
+    source = source_of_lines(lines)
+    new = fit(source, Settings(freeze=freeze, epochs=9), init=old)
     assert list(new.words)[: len(old.words)] == list(old.words)
     assert len(new.words) == len(old.words) + 30
     assert topic_purity(new) > 0.98
@@ -212,14 +214,14 @@ def test_a_warm_start_adds_words_among_the_old(general, freeze, is_foreign):
 
 
 def test_init_on_the_command_line(wv, general, write):
-    api.save(general, "old.txt")
+    api.save(wrap(general), "old.txt")
     text = write("t0w1 t0w2 fresh\n" * 5 + "t1w1 once\n")
     messages = wv("train", text, "--init", "old.txt", "--freeze", "-o", "new.wv").messages
     assert "kept 240 words, of which 3 occur and are held still; added 1" in messages
     with pytest.raises(UsageError, match="16 dimensions"):
-        train(TextSource([text]), Settings(dim=8), init=general)
+        fit(TextSource([text]), Settings(dim=8), init=general)
     with pytest.raises(UsageError, match="needs --init"):
-        train(TextSource([text]), Settings(freeze=True))
+        fit(TextSource([text]), Settings(freeze=True))
 
 
 def test_a_bootstrap_draws_lines_by_its_seed(write):
@@ -241,10 +243,10 @@ def test_a_bootstrap_draws_lines_by_its_seed(write):
 
 
 def test_a_warm_start_tokenises_as_the_old_vectors_did(general):
-    new = api.train(["Fresh, T0W1!"] * 9, init=replace(general, tokenizer=WordTokenizer()))
+    new = train_parts(["Fresh, T0W1!"] * 9, init=replace(general, tokenizer=WordTokenizer()))
     assert list(new.words)[len(general.words) :] == ["fresh"]
 
 
 def test_the_output_may_share_the_checkpoints_folder(wv, write):
     wv("train", write(FOUR_SENTENCES), "--min-count", 1, "--checkpoint", ".", "-o", "v.wv")
-    assert len(api.load("v.wv").words) == 16
+    assert len(load_vectors("v.wv").words) == 16

@@ -4,24 +4,25 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+import wordvec_cli as api
 from tests.kernels.reference import random_rows
-from tests.support import topic_purity, topic_text
-from wordvec_cli import api
+from tests.support import evaluate, topic_purity, topic_text, train_parts
+from wordvec_cli import Settings
+from wordvec_cli.api.vectors import wrap
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.evaluation.reading import read_sets
-from wordvec_cli.evaluation.scores import evaluate
 from wordvec_cli.evaluation.settings import EvalSettings
+from wordvec_cli.formats.files import load_vectors
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.subwords import compose, ngram_buckets
-from wordvec_cli.training.settings import Settings
 from wordvec_cli.training.subwords import WithSubwords
 
 LINES = topic_text(6, 40, 3000).splitlines()
 
 
 def trained(threads=None, **options):
-    return api.train(LINES, Settings(**{"dim": 16, "epochs": 4} | options), threads=threads)
+    return train_parts(LINES, Settings(**{"dim": 16, "epochs": 4} | options), threads=threads)
 
 
 @pytest.mark.parametrize("word_weight", [1, 4])
@@ -66,7 +67,7 @@ def test_models_learn_topics_alike_on_any_threads(options):
     assert topic_purity(one) > 0.95
     if one.subwords is not None:
         assert np.array_equal(one.subwords.matrix, three.subwords.matrix)
-        assert api.neighbors(one, "t3w99")[0].word.startswith("t3w")
+        assert api.neighbors(wrap(one), "t3w99")[0].word.startswith("t3w")
 
 
 def test_position_weights_tell_left_from_right():
@@ -80,7 +81,11 @@ def test_position_weights_tell_left_from_right():
     ]
     cosines = [
         api.similarity(
-            api.train(lines, Settings("cbow", dim=8, window=1, sample=0, position_weights=flag)),
+            wrap(
+                train_parts(
+                    lines, Settings("cbow", dim=8, window=1, sample=0, position_weights=flag)
+                )
+            ),
             "l0",
             "r0",
         )
@@ -117,8 +122,8 @@ def test_a_blend_is_centred_and_more_even():
 @pytest.mark.parametrize("to", ["wv", "fasttext"])
 def test_a_file_gives_the_same_vectors_for_all_words(tmp_path, to):
     vectors, unseen = trained(preset="best", epochs=1), [b"t1w999", b"xt2w1"]
-    api.save(vectors, tmp_path / "file", to)
-    loaded = api.load(tmp_path / "file")
+    api.save(wrap(vectors), tmp_path / "file", to)
+    loaded = load_vectors(tmp_path / "file")
     assert np.allclose(loaded.rows(), vectors.rows(), atol=1e-5)
     assert np.allclose(
         compose(loaded.subwords, unseen), compose(vectors.subwords, unseen), atol=1e-6

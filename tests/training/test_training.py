@@ -3,12 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from tests.support import topic_purity, topic_text
+from tests.support import fit, topic_purity, topic_text
+from wordvec_cli import Settings
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.training.epochs import TrainingHooks
-from wordvec_cli.training.settings import Settings
-from wordvec_cli.training.train import train
+from wordvec_cli.training.job import TrainingHooks
 
 MODELS = ["skipgram", "cbow"]
 
@@ -20,8 +19,8 @@ def in_bursts(path):
 
 def run(path, threads=None, **options):
     epochs = []
-    return train(
-        TextSource([path]), Settings(**options), None, threads, TrainingHooks(epochs.append)
+    return fit(
+        TextSource([path]), Settings(**options), threads, TrainingHooks(epochs.append)
     ), epochs
 
 

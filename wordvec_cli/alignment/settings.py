@@ -1,23 +1,28 @@
 """The options of aligning two spaces."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal, TypedDict
 
-from wordvec_cli.core.parameters import DEFAULT_SEED, check_choices
 from wordvec_cli.errors import UsageError
+from wordvec_cli.options.common import DEFAULT_SEED, Encoding, FileOrItems, Seed
+from wordvec_cli.options.option import Option
+from wordvec_cli.options.settings import BaseSettings
 from wordvec_cli.streams.inputs import PathLike
 
 Method = Literal["procrustes", "vecmap", "contrastive"]
 Normalize = Literal["center", "none"]
 Retrieval = Literal["csls", "nn", "reranked"]
+RetrievalRule = Annotated[
+    Retrieval | None, Option("", default="reranked if the map has learned that; else csls")
+]
 
 NEIGHBORS = 10
 """CSLS discounts a word by its mean cosine to this many of the other side."""
 
 
 @dataclass(frozen=True)
-class AlignSettings:
-    """Where the seeds come from, and what to fit to them. None takes a default."""
+class AlignSettings(BaseSettings):
+    """Where the seeds come from, and what to fit to them."""
 
     dictionary: PathLike | None = None
     identical: bool = False
@@ -30,7 +35,7 @@ class AlignSettings:
     encoding: str = "utf-8"
     seed: int = DEFAULT_SEED
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         names = ("dictionary", "identical", "parallel", "rows", "unsupervised")
         given = [f"--{name}" for name in names if getattr(self, name)]
         if not given:
@@ -40,7 +45,6 @@ class AlignSettings:
             )
         if len(given) > 1 and (self.rows or self.unsupervised):
             raise UsageError(f"{given[-1]} cannot be combined with {given[0]}")
-        check_choices(self, {"method": Method, "normalize": Normalize})
 
     @property
     def normalizes(self) -> bool:
@@ -49,3 +53,22 @@ class AlignSettings:
     @property
     def chosen_method(self) -> Method:
         return self.method or ("contrastive" if self.normalizes else "procrustes")
+
+
+class AlignOptions(TypedDict, total=False):
+    dictionary: Annotated[FileOrItems, Option("Seeds: a word and its translation on each line.")]
+    identical: Annotated[bool, Option("Seeds: the words and numerals that both spell alike.")]
+    parallel: Annotated[
+        tuple[FileOrItems, FileOrItems] | list[FileOrItems],
+        Option("Seeds: two texts that match line for line.", metavar="SRC TGT"),
+    ]
+    rows: Annotated[bool, Option("Seeds: SOURCE and TARGET match row for row.")]
+    unsupervised: Annotated[bool, Option("Use no seeds.")]
+    refine: Annotated[bool, Option("Grow the seeds by self-learning.")]
+    method: Annotated[Method, Option("", default="contrastive; procrustes with --normalize none")]
+    normalize: Annotated[
+        Normalize,
+        Option("center: length one, mean zero, length one.", default="center; none for --rows"),
+    ]
+    encoding: Encoding
+    seed: Seed

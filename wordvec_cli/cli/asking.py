@@ -2,31 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import typer
 
 from wordvec_cli import progress
+from wordvec_cli.api.handles import parts_of
 from wordvec_cli.cli import options, render
 from wordvec_cli.cli.messages import report_error
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
-from wordvec_cli.queries.questions import Method, Question
-
-if TYPE_CHECKING:
-    from wordvec_cli.alignment.settings import Retrieval
-    from wordvec_cli.alignment.translation import Translator
-    from wordvec_cli.core.arrays import Longs
-    from wordvec_cli.core.vectors import VectorSet
+from wordvec_cli.options.common import Among, RowLabels
+from wordvec_cli.queries.questions import Question
+from wordvec_cli.streams.inputs import input_paths
+from wordvec_cli.streams.text import read_lines
 
 Prepared = TypeVar("Prepared")
 
-Among = Annotated[
-    str | None,
-    typer.Option(metavar="FILE|N", help="Answer only with the words of a list, or the first N."),
-]
-SkipUnknown = Annotated[
-    bool, typer.Option("--skip-unknown", help="Exit with 0 although a batch has unknown words.")
-]
 # Looking for close spellings takes longer than answering, so a batch gets few of them.
 _MOST_SUGGESTIONS = 5
 
@@ -36,15 +28,13 @@ class QueryBatch(Generic[Prepared]):
 
     def __init__(
         self,
-        vectors: "VectorSet",
+        vectors: VectorSet,
         given: Sequence[Question],
         parse: Callable[[str], Question],
-        prepare: Callable[["VectorSet", Question], Prepared],
+        prepare: Callable[[VectorSet, Question], Prepared],
         skip_unknown: bool,
     ) -> None:
         """With no questions given, they come from standard input."""
-        from wordvec_cli.streams.text import read_lines
-
         self.vectors, self.is_batch = vectors, len(given) != 1
         self.questions: list[Question] = []
         self.prepared: list[Prepared] = []
@@ -110,61 +100,13 @@ class QueryBatch(Generic[Prepared]):
             raise typer.Exit(1)
 
 
-def open_vectors(
-    path: str | None, labels: str | None, among: str | None, is_batch: bool
-) -> "VectorSet":
-    from wordvec_cli.formats.files import load_vectors
-
+def open_vectors(path: str | None, labels: RowLabels, among: Among, is_batch: bool) -> VectorSet:
     path = options.vectors_path(path)
-    options.inputs(path, labels, among, "-" if is_batch else None)
-    return load_vectors(path, labels)
+    input_paths(path, labels, among, "-" if is_batch else None)
+    return parts_of(path, labels)
 
 
-def open_translator(
-    map_path: str | None,
-    source: str,
-    target: str | None,
-    labels: str | None,
-    retrieval: "Retrieval | None",
-    among: str | None,
-    threads: int | None,
-) -> "Translator":
-    from wordvec_cli.alignment.translation import Translator
-    from wordvec_cli.formats.files import load_vectors
-    from wordvec_cli.formats.own.maps import load_map
-
-    mapping, first = None if map_path is None else load_map(map_path), load_vectors(source, labels)
-    second = first if target is None or target == source else load_vectors(target)
-    return Translator(mapping, first, second, retrieval, _allowed(second, among), threads)
-
-
-def _allowed(vectors: "VectorSet", among: str | None) -> "Longs | int | None":
-    from wordvec_cli.core.frequency import note_unless_frequent
-    from wordvec_cli.queries.lookup import listed_ids
-
-    limit = None if among is None else options.count_or_path(among, "--among")
-    if isinstance(limit, int):
-        note_unless_frequent(vectors, limit)
-    return listed_ids(vectors, limit) if isinstance(limit, str) else limit
-
-
-def show_nearest(
-    path: str | None,
-    labels: str | None,
-    question: Question | None,
-    parse: Callable[[str], Question],
-    k: int,
-    method: Method,
-    among: str | None,
-    context: bool,
-    skip_unknown: bool,
-    as_json: bool,
-    threads: int | None,
-) -> None:
-    from wordvec_cli.queries.answers import answer, resolve
-
-    vectors = open_vectors(path, labels, among, is_batch=question is None)
-    batch = QueryBatch(vectors, [question] if question else [], parse, resolve, skip_unknown)
-    allowed = _allowed(vectors.contexts() if context else vectors, among)
-    answers = answer(batch.vectors, batch.prepared, k, method, allowed, context, threads)
-    batch.show(("word", "score"), answers, str, as_json)
+def with_defaults(function: Any, typed: dict[str, Any]) -> dict[str, Any]:
+    """The options of a function that answers one question, for the one that answers a batch."""
+    keywords = function.keywords.items()
+    return {name: one.parameter.default for name, one in keywords if one.option} | typed

@@ -3,14 +3,13 @@
 import os
 import sys
 from contextlib import suppress
-from datetime import timedelta
 from time import monotonic
 
 from rich.console import Console
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from wordvec_cli.progress import Task, amount
+from wordvec_cli.progress import Task
 
 _SECONDS_BETWEEN_FRAMES = 0.1
 
@@ -60,15 +59,8 @@ class Bar:
 
 
 def _layout(task: Task) -> Table:
-    rate = task.done / (monotonic() - task.started)
-    status = amount(task.done, task.unit)
-    if task.total and rate:
-        left = timedelta(seconds=round(max(0, task.total - task.done) / rate))
-        status = f"{task.done / task.total:4.0%}  {left} left"
     line = Table.grid(padding=(0, 2), expand=True)
     for ratio in (None, 1, None, None):
         line.add_column(ratio=ratio, no_wrap=True)
-    line.add_row(
-        task.name, ProgressBar(task.total, task.done), status, f"{amount(rate, task.unit)}/s"
-    )
+    line.add_row(task.name, ProgressBar(task.total, task.done), *task.status())
     return line

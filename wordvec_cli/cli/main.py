@@ -61,7 +61,7 @@ def run(arguments: list[str]) -> int:
 
     from wordvec_cli.cli.app import make_app
     from wordvec_cli.cli.messages import report_error
-    from wordvec_cli.errors import ReaderLeft, UsageError, WvError
+    from wordvec_cli.errors import ReaderLeft, UsageError, WvError, describe_failure
 
     try:
         arguments = arguments or ["--help"]
@@ -76,9 +76,6 @@ def run(arguments: list[str]) -> int:
     except WvError as error:
         report_error(str(error))
         return 2 if isinstance(error, UsageError) else 1
-    except OSError as error:
-        place = "" if error.filename is None else f"{error.filename}: "
-        report_error(place + (error.strerror or str(error)))
-    except MemoryError:
-        report_error("out of memory; use less input, fewer words (--min-count) or a lower --dim")
+    except (OSError, MemoryError) as error:
+        report_error(describe_failure(error))
     return 1

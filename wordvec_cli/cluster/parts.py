@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from wordvec_cli.errors import UsageError, WvError
-from wordvec_cli.streams.inputs import Piece, PiecePath, display_name, open_input, stored_size
+from wordvec_cli.streams.inputs import (
+    MemoryPath,
+    Piece,
+    PiecePath,
+    display_name,
+    open_input,
+    stored_size,
+)
 from wordvec_cli.text.source import TextSource
 
 PART_BYTES = 128 << 20
@@ -28,7 +35,7 @@ class Part:
 
 def whole_text(source: TextSource) -> Part:
     for path in source.files:
-        if path == "-" or stored_size([path]) is None:
+        if path == "-" or isinstance(path, MemoryPath) or stored_size([path]) is None:
             raise UsageError(
                 f"--scheduler needs files that the workers can open, not {display_name(path)}"
             )

@@ -14,7 +14,7 @@ from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.files import Content, open_known, write_content
 from wordvec_cli.formats.labels import Labels, write_labels
 from wordvec_cli.formats.registry import check_dtype, writable
-from wordvec_cli.streams.inputs import PathLike
+from wordvec_cli.streams.inputs import PathLike, input_paths
 from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
 
 
@@ -29,27 +29,27 @@ class Conversion:
     side: Side | None = None
 
 
-def convert(path: PathLike, output: str | None, job: Conversion) -> None:
+def convert(
+    source: PathLike | Content, output: PathLike | None, job: Conversion
+) -> VectorSet | Matrix:
+    """With no output, only the labels are written, if they are asked for."""
     check_dtype(job.dtype, job.to)
     saved_rows, saved_columns = job.saved_labels.rows, job.saved_labels.columns
     if (suffix := writable()[job.to].labels_suffix) and saved_rows is None:
         if output in (None, "-"):
             raise UsageError(f"--to {job.to} makes two files; give -o, or --save-labels")
         saved_rows = f"{os.path.splitext(str(output))[0]}{suffix}"
-    check_distinct_outputs(output or "-", saved_rows, saved_columns)
-    sources = [
-        source for source in (path, job.words, job.labels.rows, job.labels.columns) if source
-    ]
-
+    check_distinct_outputs(output, saved_rows, saved_columns)
+    sources = input_paths(source, job.words, job.labels.rows, job.labels.columns)
     with ExitStack() as stack:
-        label_files = [
+        *label_files, destination = (
             None if target is None else stack.enter_context(open_output(target, sources=sources))
-            for target in (saved_rows, saved_columns)
-        ]
-        destination = stack.enter_context(open_output(output, sources=sources))
-        with open_known(path) as found:
-            original = found.read(job.labels, verify=True)
-        content = _changed(original, job)
+            for target in (saved_rows, saved_columns, output)
+        )
+        if not isinstance(source, Content):
+            with open_known(source) as found:
+                source = found.read(job.labels, verify=True)
+        content = _changed(source, job)
         is_matrix = isinstance(content, Matrix)
         contexts = (
             content.contexts
@@ -59,10 +59,13 @@ def convert(path: PathLike, output: str | None, job: Conversion) -> None:
         for words, file in zip((content.words, contexts), label_files, strict=True):
             if file is not None:
                 write_labels(words, file, with_counts=is_matrix)
-        is_bare = isinstance(original, Map) and job.to == "tsv"
+        if destination is None:
+            return content
+        is_bare = isinstance(source, Map) and job.to == "tsv"
         written = write_content(content, destination, "projector" if is_bare else job.to)
-    if saved_rows is None and not (written.stores_words or isinstance(original, Map)):
+    if saved_rows is None and not (written.stores_words or isinstance(source, Map)):
         progress.note(f"--to {job.to} stores no words; --save-labels FILE writes them")
+    return content
 
 
 def _matrix_of(mapping: Map, job: Conversion) -> VectorSet:

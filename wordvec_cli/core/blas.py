@@ -1,7 +1,9 @@
 """Holding BLAS to one thread, and giving the program that called wv its own setting back."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from threading import Lock
 from typing import Any
 
@@ -16,7 +18,7 @@ _restoring_for_all = ExitStack()
 def single_threaded_blas() -> Iterator[None]:
     """Where calls overlap, a setting of the whole process is restored by the last to end."""
     global _holders
-    libraries = ThreadpoolController().lib_controllers
+    libraries = _libraries(len(sys.modules))
     with ExitStack() as restoring:
         with _lock:
             _holders += 1
@@ -28,6 +30,12 @@ def single_threaded_blas() -> Iterator[None]:
                     stack.callback(_set_threads, library, threads)
                     _set_threads(library, 1)
         yield
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> list[Any]:
+    """Finding them takes longer than a search, and only an import can bring another."""
+    return ThreadpoolController().lib_controllers
 
 
 def _leave() -> None:

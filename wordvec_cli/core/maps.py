@@ -68,8 +68,10 @@ class TargetIndex(NamedTuple):
     """One over the length of the centred row times the matrix."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Map:
+    """What `align` learns between two spaces, or `reduce` from one. `apply` carries it out."""
+
     source: Transform
     target: Transform | None
     """None for a reduction, which has one side."""
@@ -81,6 +83,9 @@ class Map:
     reranking: tuple[float, float] | None = None
     """What a like frequency and a like spelling add to CSLS."""
     name: str = "the map"
+
+    def __repr__(self) -> str:
+        return f"<Map: {self.source.dim} to {self.source.layers[-1].matrix.shape[1]} dimensions>"
 
     def transform_for(self, vectors: VectorSet, side: Side) -> Transform:
         """One side, checked against the vectors that it is about to take."""

@@ -93,7 +93,7 @@ class Cells:
         return band
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Matrix:
     """How often each word met each context: a word, a pair's second half, or a document."""
 
@@ -108,6 +108,9 @@ class Matrix:
     tokenizer: Tokenizer
     provenance: list[Step]
     name: str
+
+    def __repr__(self) -> str:
+        return f"<Matrix: {len(self.words):,} x {len(self.contexts):,}, {len(self.cells):,} cells>"
 
     @property
     def unit(self) -> Unit:

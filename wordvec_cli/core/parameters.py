@@ -1,11 +1,10 @@
-"""Parameters that several commands share, and the checking of settings."""
+"""Parameters that several commands share."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, get_args
+from typing import Literal
 
 from wordvec_cli.errors import UsageError
+from wordvec_cli.options.option import Option
 
-DEFAULT_SEED = 1
 DEFAULT_MIN_COUNT = 5
 DEFAULT_WINDOW = 5
 Window = int | Literal["line"]
@@ -16,19 +15,18 @@ BLENDED_SHARE = 0.6
 """How much of its context vector's prediction `--emit blend` adds to a word."""
 
 
-def option_name(field: str) -> str:
-    return "--" + field.replace("_", "-")
+def parse_window(text: str) -> Window:
+    if text == "line":
+        return "line"
+    if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= WIDEST_WINDOW):
+        raise UsageError(f"--window must be `line`, or a number from 1 to {WIDEST_WINDOW}")
+    return int(text)
 
 
-def check_choices(settings: object, kinds: Mapping[str, Any]) -> None:
-    """Each named field must be None, or one of a Literal's values."""
-    for name, kind in kinds.items():
-        if getattr(settings, name) not in (*get_args(kind), None):
-            raise UsageError(f"{option_name(name)} cannot be {getattr(settings, name)}")
-
-
-def check_ranges(settings: object, ranges: Mapping[str, tuple[float, float]]) -> None:
-    for name, (least, most) in ranges.items():
-        value = getattr(settings, name)
-        if value not in (None, "line") and not least <= value <= most:
-            raise UsageError(f"{option_name(name)} must be from {least:g} to {most:g}")
+WINDOW = Option(
+    "Context words on each side, or the whole line.",
+    1,
+    WIDEST_WINDOW,
+    metavar="N|line",
+    parse=parse_window,
+)

@@ -45,9 +45,6 @@ class VectorSet:
     name: str = "vectors"
     """What messages call them: their file, if they came from one."""
 
-    def __repr__(self) -> str:
-        return f"<Vectors: {len(self.words):,} words, {self.dim} dimensions>"
-
     @classmethod
     def numbered(cls, rows: Floats) -> "VectorSet":
         """For rows that have no names."""

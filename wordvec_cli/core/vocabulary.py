@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Self
+from typing import Self, overload
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from wordvec_cli.core.arrays import Bytes, Ids, Longs
 from wordvec_cli.core.ordering import byte_order
 from wordvec_cli.errors import WvError
 
-_SCANS_BEFORE_SORTING = 30
+_SCANS_IN_A_DICT = 30
 _TAKEN_AT_ONCE = 1 << 14
 _DICT_ENTRIES_PER_SEARCH = 50
 """How many words go into a dict in the time of one binary search."""
@@ -27,7 +27,7 @@ def decode_word(word: bytes) -> str:
     return word.decode("utf-8", "surrogateescape")
 
 
-class Vocabulary:
+class Vocabulary(Sequence[str]):
     """An ordered set of words. Word `i` is `utf8[offsets[i]:offsets[i + 1]]`, in UTF-8."""
 
     def __init__(
@@ -39,7 +39,9 @@ class Vocabulary:
         origin: str = "the vocabulary",
     ) -> None:
         self._origin = origin
-        self._scans = 0
+        self._searches = 0
+        self.ids: dict[str, int] | None = None
+        """Each word's id, once so many were looked up that a dict pays."""
         self.utf8 = utf8
         self.offsets = offsets
         self.counts = counts
@@ -80,20 +82,38 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.counts)
 
-    def __getitem__(self, word_id: int) -> str:
-        return decode_word(self.bytes_of(word_id))
+    def __repr__(self) -> str:
+        return f"<{len(self):,} words: {', '.join(map(repr, self[:5]))}{', ...' * (len(self) > 5)}>"
+
+    @overload
+    def __getitem__(self, place: int) -> str: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[str]: ...
+    def __getitem__(self, place: int | slice) -> str | list[str]:
+        ids = range(len(self))[place]
+        if isinstance(ids, range):
+            return [decode_word(self.bytes_of(word_id)) for word_id in ids]
+        return decode_word(self.bytes_of(ids))
 
     def __iter__(self) -> Iterator[str]:
         return map(decode_word, self.encoded())
 
-    def __contains__(self, word: str) -> bool:
-        return self.find(word) is not None
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.find(word) is not None
 
     def find(self, word: str) -> int | None:
         """The id of a word, spelled exactly."""
+        if self.ids is not None:
+            return self.ids.get(word)
+        self._searches += 1
+        is_sorted = "order" in vars(self)
+        if self._searches > (
+            len(self) / _DICT_ENTRIES_PER_SEARCH if is_sorted else _SCANS_IN_A_DICT
+        ):
+            self.ids = dict(zip(self, range(len(self)), strict=True))
+            return self.ids.get(word)
         wanted = encode_word(word)
-        if "order" not in vars(self) and self._scans < _SCANS_BEFORE_SORTING:
-            self._scans += 1
+        if not is_sorted:
             return self._scan(wanted)
         place = bisect_left(self.order, wanted, key=self.bytes_of)
         if place < len(self) and self.bytes_of(self.order[place]) == wanted:
@@ -102,7 +122,7 @@ class Vocabulary:
 
     def find_all(self, words: Sequence[bytes]) -> Longs:
         """The ids of many words; -1 for each that is absent."""
-        if len(words) * _DICT_ENTRIES_PER_SEARCH < len(self) and "order" in vars(self):
+        if self.ids is not None or len(words) * _DICT_ENTRIES_PER_SEARCH < len(self):
             found = (self.find(decode_word(word)) for word in words)
             return np.array([-1 if word_id is None else word_id for word_id in found], np.int64)
         ids = dict(zip(self.encoded(), range(len(self)), strict=True))

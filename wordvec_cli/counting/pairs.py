@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.parameters import DEFAULT_SEED, Window
+from wordvec_cli.core.parameters import Window
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.kernels.windows import spell_pairs
+from wordvec_cli.options.common import DEFAULT_SEED
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.corpus import encode_text
 from wordvec_cli.text.source import TextSource

@@ -1,11 +1,16 @@
 """The options of counting a matrix."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
 
-from wordvec_cli.core.parameters import Window
-from wordvec_cli.errors import UsageError
+from wordvec_cli.core.parameters import WINDOW, Window
+from wordvec_cli.options.common import (
+    MEMORY,
+)
+from wordvec_cli.options.option import AUTO, Option
+from wordvec_cli.options.settings import BaseSettings
+from wordvec_cli.text.options import TextOptions
 
 Weighting = Literal["harmonic", "flat"]
 Direction = Literal["symmetric", "left", "right"]
@@ -15,29 +20,38 @@ _EXACT_WINDOW = 16
 
 
 @dataclass(frozen=True)
-class CountSettings:
-    """None takes a default."""
-
+class CountSettings(BaseSettings):
     unit: Literal["windows", "pairs", "documents"] = "windows"
-    window: Window | None = None
-    weighting: Weighting | None = None
-    direction: Direction | None = None
+    window: Window = 10
+    weighting: Weighting = AUTO
+    direction: Direction = "symmetric"
     min_count: int | None = None
+    """None leaves it to the unit, or to a given vocabulary."""
     memory: int = DEFAULT_MEMORY
 
-    def __post_init__(self) -> None:
-        for name in ("window", "weighting", "direction"):
-            if self.unit != "windows" and getattr(self, name) is not None:
-                raise UsageError(f"--{name} does not apply to --{self.unit}")
+    def unused(self) -> dict[str, str]:
+        names = () if self.unit == "windows" else ("window", "weighting", "direction")
+        return dict.fromkeys(names, f"--{self.unit}")
 
     def recorded(self) -> dict[str, Any]:
         """The settings that decide what a cell means."""
-        if self.unit != "windows":
-            return {"unit": self.unit}
-        window = self.window or 10
-        weighting = self.weighting or ("flat" if window == "line" else "harmonic")
-        direction = self.direction or "symmetric"
-        return {"unit": self.unit, "window": window, "weighting": weighting, "direction": direction}
+        settings = self.resolved(weighting="flat" if self.window == "line" else "harmonic")
+        return {k: v for k, v in settings.in_effect().items() if k not in ("min_count", "memory")}
+
+
+_OF = {"": CountSettings}
+
+
+class CountOptions(TextOptions, total=False):
+    window: Annotated[Window, replace(WINDOW, of=_OF)]
+    weighting: Annotated[
+        Weighting, Option("1 / distance, or 1.", default="harmonic; flat for --window line")
+    ]
+    direction: Annotated[Direction, Option("Where a word's contexts stand.", of=_OF)]
+    min_count: Annotated[
+        int, Option("Drop rarer words.", 1, default="5; none with --vocab or --pairs")
+    ]
+    memory: Annotated[int | str, MEMORY]
 
 
 def denominator(counting: dict[str, Any]) -> int:

@@ -7,11 +7,11 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.tiles import tile_workers
 from wordvec_cli.core.vectors import VectorSet, unit
-from wordvec_cli.evaluation.sets import Occurrence
+from wordvec_cli.evaluation.occurrences import Occurrence
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.queries.embedding import encode_for
 from wordvec_cli.senses.tagging import tagger_for, word_rows
-from wordvec_cli.text.source import source_of_lines
+from wordvec_cli.text.lines import source_of_lines
 
 
 def sense_chances(
@@ -21,8 +21,8 @@ def sense_chances(
 
     A word that was not split has its own row, with certainty.
     """
-    with source_of_lines(side for one in occurrences for side in one) as source:
-        corpus = encode_for(vectors, source, threads)
+    source = source_of_lines(side for one in occurrences for side in one)
+    corpus = encode_for(vectors, source, threads)
     # The word takes the place of the line end between its two sides. Where it occurs in its own
     # context too, that token is used, so that the rule for such repeats holds here as in a text.
     ids, tokens = corpus.ids[:], word_rows(vectors, corpus.words)

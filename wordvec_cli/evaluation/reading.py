@@ -1,62 +1,52 @@
 """Finding the test sets in files and folders, and telling their kinds apart by content."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from wordvec_cli import progress
 from wordvec_cli.errors import WvError
-from wordvec_cli.evaluation.analogy_files import read_analogies, read_relation
-from wordvec_cli.evaluation.sense_files import read_labelled_uses
-from wordvec_cli.evaluation.sets import Analogy, AnalogySet, BasketSet, Kind, TestSet
-from wordvec_cli.evaluation.similarity_files import read_similarity
+from wordvec_cli.evaluation.kinds import KINDS
+from wordvec_cli.evaluation.sets import SetFile, TestSet
 from wordvec_cli.streams.inputs import PathLike, display_name, list_files
 from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
-
-_TOKEN = re.compile(r"[^ \t\v\f]+")
 
 
 def read_sets(
     paths: Iterable[PathLike],
-    kind: Kind | None = None,
+    kind: str | None = None,
     score_column: str | None = None,
     encoding: str = DEFAULT_ENCODING,
-) -> list[TestSet]:
-    """A folder gives each set in it, and its BATS files as one."""
-    sets: list[TestSet] = []
-    for path in paths:
-        found = list(_sets_at(path, kind, score_column, encoding))
-        if not found:
-            raise WvError(
-                f"{display_name(path)}: no test set is recognised; expected lines of four words, "
-                "or of two words and a score; --kind says what a file is"
-            )
-        sets += found
-    return sets
+    translates: bool = False,
+) -> list[TestSet[Any]]:
+    """A folder gives each set in it."""
+    kinds = [
+        one for one in KINDS if one.name == kind or (not kind and one.translates == translates)
+    ]
+
+    def sets_at(path: PathLike) -> Iterator[TestSet[Any]]:
+        is_folder = os.path.isdir(path)
+        for member in list_files([path]):
+            lines = list(read_lines(member, encoding))
+            file = SetFile(display_name(member), lines, bool(kind), is_folder, score_column)
+            if found := next(filter(None, (one.code.read(file) for one in kinds)), None):
+                yield found
+            elif is_folder:
+                progress.note(f"{file.name} is not a test set; skipped")
+
+    return [one for path in paths for one in _joined(list(sets_at(path)), display_name(path))]
 
 
-def _sets_at(
-    path: PathLike, kind: Kind | None, score_column: str | None, encoding: str
-) -> Iterator[TestSet]:
-    relations: list[Analogy] = []
-    for file in list_files([path]):
-        name, lines = display_name(file), list(read_lines(file, encoding))
-        found: TestSet | None = None
-        if kind in (None, "senses"):
-            found = read_labelled_uses(lines, name)
-        if found is None and kind in (None, "analogy"):
-            found = read_analogies(lines, name, certain=kind is not None)
-        if found is None and kind in (None, "similarity"):
-            found = read_similarity(lines, name, score_column, certain=kind is not None)
-        if found is not None:
-            yield found
-        elif kind in (None, "analogy") and (questions := read_relation(lines, name)):
-            relations += questions
-        elif kind == "baskets" or (kind is None and not os.path.isdir(path)):
-            baskets = [tokens for line in lines if (tokens := _TOKEN.findall(line))]
-            if baskets:
-                yield BasketSet(name, baskets, is_guess=kind is None)
-        elif os.path.isdir(path):
-            progress.note(f"{name} is not a test set; skipped")
-    if relations:
-        yield AnalogySet(display_name(path), relations)
+def _joined(found: list[TestSet[Any]], name: str) -> list[TestSet[Any]]:
+    if not found:
+        raise WvError(
+            f"{name}: no test set is recognised; expected lines of four words, "
+            "or of two words and a score; --kind says what a file is"
+        )
+    parts: dict[type[TestSet[Any]], list[Any]] = {}
+    for one in found:
+        if one.is_part:
+            parts.setdefault(type(one), []).extend(one.items)
+    return [one for one in found if not one.is_part] + [
+        kind(name, items) for kind, items in parts.items()
+    ]

@@ -1,60 +1,110 @@
-"""The kinds of test set."""
+"""What every kind of test set has."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-Kind = Literal["analogy", "similarity", "baskets", "senses", "dictionary", "parallel"]
+import numpy as np
 
+from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation import statistics
+from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
+from wordvec_cli.evaluation.scores import Comparison, Score, Section, set_digest
 
-class Analogy(NamedTuple):
-    """`a` is to `b` as `c` is to any of the answers."""
-
-    a: str
-    b: str
-    c: str
-    answers: tuple[str, ...]
-    section: str
+Item = TypeVar("Item")
 
 
-class Occurrence(NamedTuple):
-    """The text on each side of a word."""
-
-    before: str
-    after: str
-
-
-class LabelledUse(NamedTuple):
-    word: str
-    sense: str
-    occurrence: Occurrence
+class SetFile(NamedTuple):
+    name: str
+    lines: list[str]
+    is_certain: bool = False
+    """Whether the user named its kind."""
+    is_in_folder: bool = False
+    score_column: str | None = None
 
 
 @dataclass(frozen=True)
-class SenseSet:
+class TestSet(ABC, Generic[Item]):
+    kind: ClassVar[str]
+    is_part: ClassVar[bool] = False
+    """Whether a folder's sets of this class are scored as one."""
+
     name: str
-    items: list[LabelledUse]
+    items: list[Item]
+
+    @abstractmethod
+    def score(self, model: EvaluatedModel, other: EvaluatedModel | None) -> Score:
+        """With another model, both are scored on the items that both cover."""
 
 
-@dataclass(frozen=True)
-class AnalogySet:
-    name: str
-    items: list[Analogy]
+class Summary(NamedTuple):
+    scores: list[float]
+    """One for each model."""
+    resampled: Doubles
+    """A row of bootstrap scores for each model."""
+    others: dict[str, float]
+    sections: list[Section]
 
 
-@dataclass(frozen=True)
-class SimilaritySet:
-    name: str
-    items: list[tuple[str, str, float]]
-    """Two words and their rating."""
-    contexts: list[tuple[Occurrence, Occurrence]] | None = None
+class ItemSet(TestSet[Item]):
+    """A set whose score follows from a number for each item: by default, from their mean."""
 
+    fewest_covered = 1
+    folds_case = True
+    """Whether sets that differ only in their letter case are the same."""
 
-@dataclass(frozen=True)
-class BasketSet:
-    name: str
-    items: list[list[str]]
-    is_guess: bool = False
-    """Any text could be baskets, so a guess holds only if the vectors know most of its items."""
+    @abstractmethod
+    def outcomes(self, model: EvaluatedModel) -> dict[str, Doubles]:
+        """By metric, the chief one first. NaN marks an item that the model does not cover."""
 
+    @abstractmethod
+    def conditions(self, model: EvaluatedModel, has_other_metrics: bool) -> str:
+        """The fields of the signature that belong to this kind."""
 
-TestSet = AnalogySet | SimilaritySet | BasketSet | SenseSet
+    def summary(
+        self, chief: list[Doubles], others: dict[str, Doubles], covered: Longs, seed: int
+    ) -> Summary:
+        """From the outcomes of the covered items: each model's chief ones, and our others."""
+        means = [float(values.mean()) for values in chief]
+        return Summary(means, statistics.resampled_means(chief, seed), {}, [])
+
+    def score(self, model: EvaluatedModel, other: EvaluatedModel | None) -> Score:
+        (metric, ours), *rest = self.outcomes(model).items()
+        chief = [ours] if other is None else [ours, next(iter(self.outcomes(other).values()))]
+        covered, settings = np.flatnonzero(~np.isnan(chief).any(axis=0)), model.settings
+        if len(covered) < self.fewest_covered:
+            raise WvError(
+                f"{self.name}: the vectors cover {len(covered)} of its {len(self.items):,} items, "
+                "too few for a score; check the language, the tokenisation and --top"
+            )
+        scores, resampled, others, sections = self.summary(
+            [values[covered] for values in chief],
+            {name: values[covered] for name, values in rest},
+            covered,
+            settings.seed,
+        )
+        fields = [metric, f"set:{set_digest(self.items, self.folds_case)}", f"top:{settings.top}"]
+        fields += [self.conditions(model, bool(rest)), f"seed:{settings.seed}"]
+        comparison = None
+        if other is not None:
+            gaps = resampled[0] - resampled[1]
+            own, theirs = (int(np.count_nonzero(~np.isnan(values))) for values in chief)
+            spread = statistics.interval(gaps), statistics.p_value(gaps)
+            comparison = Comparison(scores[1], scores[0] - scores[1], *spread, own, theirs)
+            # The other model decides which items count.
+            fields.append(f"against:{other.vectors.fingerprint()[:8]}")
+            fields += [f"other-{other.unknown}"] * (other.composes != model.composes)
+        return Score(
+            set=self.name,
+            kind=self.kind,
+            metric=metric,
+            score=scores[0],
+            covered=len(covered),
+            total=len(self.items),
+            interval=statistics.interval(resampled[0]),
+            signature="|".join(fields),
+            others=others,
+            sections=sections,
+            against=comparison,
+        )

@@ -1,22 +1,34 @@
 """The settings that change a score."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, TypedDict
 
-from wordvec_cli.core.parameters import DEFAULT_SEED
+from wordvec_cli.options.common import DEFAULT_SEED, Seed
+from wordvec_cli.options.option import Option
+from wordvec_cli.options.settings import BaseSettings
 from wordvec_cli.queries.questions import Method
 
 
 @dataclass(frozen=True)
-class EvalSettings:
+class EvalSettings(BaseSettings):
     """The defaults are gensim's, so that scores compare with most published ones."""
 
     top: int = 300_000
-    """Only this many of the first words count, as questions and as answers."""
     method: Method = "add"
     k: int = 10
-    """For baskets, how many recommendations are made."""
     context: bool = False
-    """For baskets, whether to recommend what the model finds likeliest."""
     seed: int = DEFAULT_SEED
     skip_unknown: bool = False
-    """Skip items with unseen words, even where n-grams or pieces could compose them."""
+
+
+_option = partial(Option, of={"": EvalSettings})
+
+
+class EvalOptions(TypedDict, total=False):
+    top: Annotated[int, _option("Use only the first N words.", 1)]
+    method: Annotated[Method, _option("For analogies: 3CosAdd or 3CosMul.")]
+    skip_unknown: Annotated[bool, _option("Skip unseen words, even if subwords can compose them.")]
+    k: Annotated[int, _option("For baskets: recall among N.", 1)]
+    context: Annotated[bool, _option("For baskets: rank by the model's probability.")]
+    seed: Seed

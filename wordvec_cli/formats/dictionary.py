@@ -1,6 +1,7 @@
 """Bilingual dictionaries and parallel sentences: a source and a target on each line."""
 
 import re
+from collections.abc import Iterable
 
 from wordvec_cli.errors import WvError
 from wordvec_cli.streams.inputs import PathLike, display_name
@@ -17,8 +18,12 @@ _SOURCE, _TARGET = re.compile("source|src|from", re.I), re.compile("target|tgt|t
 
 
 def read_dictionary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[tuple[str, str]]:
+    return parse_dictionary(read_lines(path, encoding), display_name(path))
+
+
+def parse_dictionary(text: Iterable[str], name: str) -> list[tuple[str, str]]:
     """Row numbers and further columns are ignored. A row of one cell has an empty target."""
-    lines = [line.replace("\xa0", " ") for line in read_lines(path, encoding)]
+    lines = [line.replace("\xa0", " ") for line in text]
     # Sentences hold every other separator, so tabs count first.
     tabbed = [line if "\t" in line.strip() else "" for line in lines]
     is_tabbed = 2 * sum(map(bool, tabbed)) > sum(bool(line.strip()) for line in lines)
@@ -28,7 +33,7 @@ def read_dictionary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[tu
         separators="\t" if is_tabbed else None,
     )
     if table is None:
-        raise WvError(f"{display_name(path)}: expected a word and its translation on each line")
+        raise WvError(f"{name}: expected a word and its translation on each line")
     rows = [row for _, row in table.rows]
     if table.separator == SPACES:
         # Between spaces alone, nothing says where an entry of several words ends.
@@ -44,5 +49,5 @@ def read_dictionary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[tu
         if _TARGET.match(headings[0]) or _SOURCE.match(headings[1]):
             rows = [row[1::-1] for row in rows]
     if not rows:
-        raise WvError(f"{display_name(path)}: it has a header, but no pairs")
+        raise WvError(f"{name}: it has a header, but no pairs")
     return [(row[0], row[1] if len(row) > 1 else "") for row in rows]

@@ -11,7 +11,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.registry import FORMATS, OWN, Format, format_for, format_named
 from wordvec_cli.streams.inputs import Input, PathLike, open_input
-from wordvec_cli.streams.outputs import Output, open_output
+from wordvec_cli.streams.outputs import Output, optional_output
 
 Content = VectorSet | Matrix | Map
 
@@ -93,7 +93,10 @@ def write_content(content: VectorSet | Matrix, output: Output, to: str = OWN.nam
 def open_vector_output(
     path: PathLike | None, to: str | None, sources: Iterable[PathLike]
 ) -> Iterator[Callable[[VectorSet], object]]:
-    """Gives a function that writes vectors, by default in the format that the name asks for."""
+    """Gives a function that writes vectors, by default in the format that the name asks for.
+
+    With no path it writes nothing.
+    """
     form = format_named(to or format_for(path), "vectors")
-    with open_output(path, binary=not form.is_text, sources=sources) as output:
-        yield lambda vectors: write_content(vectors, output, form.name)
+    with optional_output(path, binary=not form.is_text, sources=sources) as output:
+        yield lambda vectors: output and write_content(vectors, output, form.name)

@@ -12,6 +12,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
+from wordvec_cli.kernels.loss_codes import NCE, SOFTMAX
 from wordvec_cli.kernels.noise import NoiseTables, draw
 from wordvec_cli.kernels.random import U, random_bits
 from wordvec_cli.kernels.simd import LANES, Lanes, Rows, Tile, load, store
@@ -19,7 +20,6 @@ from wordvec_cli.kernels.tasks import is_stopped
 
 BATCH = 16
 _PADDING = 2 * BATCH
-NEGATIVE_SAMPLING, NCE, SOFTMAX = 0, 1, 2
 # These sizes fill the registers: 32 of 16 floats with AVX-512, about 128 floats elsewhere.
 _SCORED_TOGETHER = LANES // 2
 GROUP = 5

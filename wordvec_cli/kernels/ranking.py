@@ -1,6 +1,7 @@
 """Keeping the best few of many scores, and scoring chosen pairs of rows."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Floats, Ids
 from wordvec_cli.kernels import simd
@@ -8,6 +9,8 @@ from wordvec_cli.kernels.compiler import kernel
 from wordvec_cli.kernels.machine import lowest_bit
 from wordvec_cli.kernels.random import U
 from wordvec_cli.kernels.simd import LANES, load
+
+BLOCK_ROWS = 4 * LANES
 
 
 @kernel
@@ -33,6 +36,18 @@ def keep_best(scores: Floats, first_id: int, ids: Ids, best: Floats) -> None:
                         place -= 1
                     best[U(row), U(place)], ids[U(row), U(place)] = score, first_id + found
                     bar = best[row, last]
+
+
+@kernel
+def score_blocks(codes: NDArray[np.int8], query: Floats, scores: Floats) -> None:
+    """`scores[b, r]` becomes the dot product of the query with `codes[b, :, r]`."""
+    dim, parts = codes.shape[1], (0, LANES, 2 * LANES, 3 * LANES)
+    for block in range(len(codes)):
+        sums = simd.zeros(parts)
+        for column in range(dim):
+            start = (block * dim + column) * BLOCK_ROWS
+            sums += simd.load_bytes(codes, parts, start) * query[U(column)]
+        simd.store(scores, parts, block * BLOCK_ROWS, sums)
 
 
 @kernel

@@ -143,6 +143,18 @@ def load(_: Any, array: Any, rows: Any, column: Any) -> Any:
 
 
 @intrinsic
+def load_bytes(_: Any, array: Any, rows: Any, column: Any) -> Any:
+    """The same from an array of int8."""
+
+    def emit(code: Emitter) -> list[Any]:
+        kind = ir.VectorType(ir.IntType(8), LANES)
+        addresses = code.addresses(0, 1, kind, code.value(2, types.int64))
+        return [code.builder.sitofp(code.builder.load(at, align=1), _FLOATS) for at in addresses]
+
+    return emitting(_shape_of(rows)(array, rows, column), emit)
+
+
+@intrinsic
 def store(_: Any, array: Any, rows: Any, column: Any, value: Any) -> Any:
     def emit(code: Emitter) -> None:
         vectors = code.vectors(3, _shape_of(rows).rows)

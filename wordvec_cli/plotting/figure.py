@@ -15,7 +15,7 @@ from wordvec_cli.core.arrays import Doubles
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.plotting.fonts import fonts_for
 from wordvec_cli.plotting.scene import Scene
-from wordvec_cli.plotting.settings import PALETTE, Picture
+from wordvec_cli.plotting.settings import PALETTE, PictureFormat
 from wordvec_cli.streams.terminal import printable
 
 # Sizes are in points.
@@ -29,7 +29,7 @@ _NOT_IN_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "wv"}
 
 
-def render_figure(scene: Scene, to: Picture) -> bytes:
+def render_figure(scene: Scene, to: PictureFormat) -> bytes:
     """This changes matplotlib's settings, so it belongs inside `default_matplotlib`."""
     words = list(map(_label, scene.words[:_MOST_LABELS_TRIED]))
     names = list(map(_label, scene.file_names)) if scene.color == "file" else []

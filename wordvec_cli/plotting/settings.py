@@ -1,13 +1,15 @@
 """The options of a picture."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal, TypedDict
 
-from wordvec_cli.core.parameters import DEFAULT_SEED
 from wordvec_cli.errors import UsageError
+from wordvec_cli.options.common import DEFAULT_SEED, FileOrItems, Seed
+from wordvec_cli.options.option import Option
+from wordvec_cli.options.settings import BaseSettings
 from wordvec_cli.streams.inputs import PathLike
 
-Picture = Literal["html", "svg", "png"]
+PictureFormat = Literal["html", "svg", "png"]
 
 PALETTE = (
     *("#1f6fb2", "#d9730d", "#2e8b57", "#c8313b", "#7d55b5", "#8c5a44"),
@@ -17,10 +19,10 @@ PALETTE = (
 
 
 @dataclass(frozen=True)
-class PlotSettings:
-    """None takes a default."""
+class PlotSettings(BaseSettings):
+    """None leaves a field to the format, or to the words."""
 
-    to: Picture = "html"
+    to: PictureFormat = "html"
     top: int | None = None
     words: PathLike | None = None
     arrows: PathLike | None = None
@@ -35,9 +37,22 @@ class PlotSettings:
         return 2000 if self.to == "html" else 300
 
 
-def picture_for(path: str | None) -> Picture:
+class PlotOptions(TypedDict, total=False):
+    to: Annotated[PictureFormat, Option("", default="by the name of -o, or html")]
+    top: Annotated[int, Option("Draw the first N words.", 1, default="2000; svg and png 300")]
+    words: Annotated[FileOrItems, Option("Draw the words of a list.")]
+    arrows: Annotated[FileOrItems, Option("Draw an arrow for each line of two words.")]
+    method: Annotated[
+        Literal["pca", "tsne"], Option("", default="tsne; pca with --arrows, or under 50 words")
+    ]
+    color: Annotated[Literal["cluster", "file"], Option("", default="file, if there are several")]
+    clusters: Annotated[int, Option("How many.", 1, 1000, default="up to 12")]
+    seed: Seed
+
+
+def picture_for(path: PathLike | None) -> PictureFormat:
     """The kind that a file's name asks for."""
-    name = (path or "").lower()
+    name = str(path or "").lower()
     if name.endswith((".pdf", ".jpg", ".jpeg", ".eps", ".gif")):
         raise UsageError("a picture is .html, .svg or .png")
     return "svg" if name.endswith(".svg") else "png" if name.endswith(".png") else "html"

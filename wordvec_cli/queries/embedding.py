@@ -31,19 +31,22 @@ def embed(
     source: TextSource,
     weighting: Literal["mean", "sif"] = "mean",
     threads: int | None = None,
+    needs_known: bool = True,
 ) -> VectorSet:
-    """A line with no known word gets zeros."""
-    corpus = encode_for(vectors, source, threads)
+    """A line with no known word gets zeros. With `needs_known`, they cannot all be such lines."""
+    corpus = encode_for(vectors, replace(source, is_part=not needs_known), threads)
     documents, tokens = documents_of(corpus), corpus.words
     check_memory(
         4 * len(documents) * vectors.dim, f"embedding {len(documents):,} lines", "split the text"
     )
     rows, sizes = _weighted_rows(vectors, tokens, weighting, _words_of_phrases(vectors))
     is_known = sizes > 0
-    if not is_known.any():
+    if not is_known.any() and needs_known:
         raise WvError(f"{source.name}: none of its words is in {vectors.name}")
 
     sums, totals = np.zeros((len(documents), vectors.dim), np.float32), np.zeros(len(documents))
+    if not is_known.any():
+        return VectorSet(documents, Storage(sums))
     for found, lines, _ in occurrences(corpus):
         is_used = (found >= 0) & is_known[found]
         found, lines = found[is_used], lines[is_used]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError, quoted
@@ -18,7 +19,9 @@ _SUGGESTED_AMONG = 100_000
 _LONGEST_TYPO = 60
 
 
-class UnknownWordError(WvError):
+class UnknownWordError(WvError, KeyError):
+    """The vectors have none for `word`."""
+
     def __init__(self, word: str, vectors: VectorSet) -> None:
         cause = "has only a row of zeros in" if _has_row(vectors, word) else "is not in"
         super().__init__(f"{quoted(word)} {cause} {vectors.name}")
@@ -29,6 +32,10 @@ class UnknownWordError(WvError):
         """With close spellings, which take a moment to find."""
         close = ", ".join(_close_spellings(self.word, self._vectors))
         return self.args[0] + (f"; did you mean {close}?" if close else "")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the message, and not all the vectors with it."""
+        return WvError, (str(self),)
 
 
 class Entry(NamedTuple):
@@ -128,6 +135,13 @@ def listed_ids(vectors: VectorSet, path: PathLike) -> Longs:
             f"{vectors.name}, such as {quoted(missing[0])}"
         )
     return np.unique(found[found >= 0])
+
+
+def allowed_rows(vectors: VectorSet, among: PathLike | int | None) -> Longs | int | None:
+    """What `--among` leaves of a search."""
+    if isinstance(among, int):
+        note_unless_frequent(vectors, among)
+    return among if among is None or isinstance(among, int) else listed_ids(vectors, among)
 
 
 def _close_spellings(word: str, vectors: VectorSet) -> list[str]:

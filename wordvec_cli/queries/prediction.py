@@ -13,6 +13,8 @@ from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.subsampling import keep_chances
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet, unit
+from wordvec_cli.models import MODELS
+from wordvec_cli.models.base import Model
 from wordvec_cli.topk.scoring import BiasedProducts, Cosine, Queries
 
 _WORDS_IN_TYPICAL = 4096
@@ -24,8 +26,9 @@ class Prediction:
     def __init__(self, vectors: VectorSet) -> None:
         self._vectors, self._contexts = vectors, vectors.contexts()
         trainings = [step["options"] for step in vectors.provenance if step["command"] == "train"]
-        self._options = trainings[-1] if trainings else {}
-        self._model, self._emit = self._options.get("model"), self._options.get("emit")
+        options = trainings[-1] if trainings else {}
+        self._scoring = MODELS.get(str(options.get("model")), Model).context_scoring(options)
+        self._emit = options.get("emit")
         self._is_swapped = self._emit == "context" and vectors.shares_words_with_contexts
         self.pool = vectors if self._is_swapped else self._contexts
         """The rows that are ranked."""
@@ -35,8 +38,7 @@ class Prediction:
         if self._is_swapped:
             return self._contexts.rows(ids)
         rows = self._vectors.rows(ids)
-        # GloVe's two sides are two estimates of one, and their sum predicts better than either.
-        if self._emit == "sum" and self._model != "glove":
+        if self._emit == "sum" and not self._scoring.sum_predicts:
             own = ids if self._vectors.shares_words_with_contexts else self._context_ids[ids]
             rows[own >= 0] -= self._contexts.rows(own[own >= 0])
         return rows
@@ -48,19 +50,14 @@ class Prediction:
 
     def queries(self, inputs: Floats) -> Queries:
         """Each input is a mean of `inputs`. A score is a log probability, but for a constant."""
-        # LSA has no probability, and PPMI has none without its singular values.
-        if self._model == "lsa" or self._options.get("singular_exponent") == 0:
+        scoring, counts = self._scoring, np.maximum(self.pool.words.counts, 1)
+        if scoring.is_cosine:
             return Cosine(unit(inputs))
-        counts = np.maximum(self.pool.words.counts, 1)
         is_as_trained = self._emit in ("word", "sum") or self._is_swapped
-        if is_as_trained and self._model in ("skipgram", "cbow"):
-            # Softmax and NCE learn the probability itself, and all learn it of a thinned corpus.
-            is_relative = self._options.get("loss") == "negative"
-            priors = _log_shares(counts, self._options.get("noise_exponent", 0) * is_relative)
-            priors -= np.log(keep_chances(counts, self._options.get("sample", 0)))
-        elif is_as_trained and self._model == "ppmi":
+        if is_as_trained and scoring.prior_exponent is not None:
             inputs = inputs * self._missing_scales()
-            priors = _log_shares(counts, self._options.get("smoothing", 1))
+            priors = _log_shares(counts, scoring.prior_exponent)
+            priors -= np.log(keep_chances(counts, scoring.sample))
         else:
             # The contexts' own terms are lost, as GloVe's biases are. They cancel out of the gap
             # to a typical word, beside which each context is about as common as anywhere.
@@ -78,13 +75,12 @@ class Prediction:
 
     def _missing_scales(self) -> Floats:
         """Each side of an SVD holds S^p, which is its columns' lengths. The PMI needs S."""
-        exponent = self._options.get("singular_exponent", 0.5)
+        exponent = self._scoring.singular_exponent
         if exponent == 0.5:
             return np.ones(self.pool.dim, np.float32)
         spans = row_tiles(len(self.pool.words), self.pool.dim)
         squares = np.sum([np.square(self.pool.rows(span)).sum(axis=0) for span in spans], axis=0)
-        scales: Floats = np.where(squares > 0, squares, 1) ** (0.5 / exponent - 1)
-        return scales
+        return (np.where(squares > 0, squares, 1) ** (0.5 / exponent - 1)).astype(np.float32)
 
 
 def _log_shares(counts: Longs, exponent: float) -> Doubles:

@@ -16,7 +16,6 @@ from wordvec_cli.reduction.network import Network
 from wordvec_cli.reduction.pca import Components, principal_components
 from wordvec_cli.reduction.settings import ReduceSettings
 
-DEFAULT_STEPS = 2000
 _STRENGTHS = {"plain": 0.0, "sparse": 0.1, "denoising": 0.3, "variational": 0.1}
 _FEWEST_HIDDEN = 64
 _ROWS_IN_BATCH, _ROWS_IN_TILE = 512, 256
@@ -46,7 +45,7 @@ def autoencoder(
         with np.errstate(all="ignore"):
             return network.gradients(*batch)[1]
 
-    optimizer, steps = Adam(network.parameters), settings.steps or DEFAULT_STEPS
+    optimizer, steps = Adam(network.parameters), settings.steps
     rate = _RATE / math.sqrt(hidden * vectors.dim) ** 0.8
     with progress.task("training", steps, "steps") as task, np.errstate(all="ignore"):
         for step in range(steps):
@@ -80,7 +79,7 @@ def _start(
 ) -> Network:
     """The first hidden units carry the principal components. The others have no say as yet."""
     assert settings.dim is not None
-    dim, variant, size = settings.dim, settings.variant or "plain", len(components.mean)
+    dim, variant, size = settings.dim, settings.variant, len(components.mean)
     axes = components.directions[:, :dim]
     deviations = np.sqrt(np.maximum(components.variances[:dim] / components.variances.mean(), 1))
     gains = np.diag(_LINEAR_REACH / deviations)

@@ -15,7 +15,7 @@ from wordvec_cli.reduction.settings import ReduceSettings
 
 _MOST_FOR_LLE, _MOST_FOR_TSNE, _MOST_FOR_SOLID_TSNE = 10_000, 100_000, 20_000
 _FEWEST_ROWS = 5
-_DEFAULT_NEIGHBORS, _DEFAULT_PERPLEXITY = 12, 30
+_DEFAULT_NEIGHBORS = 12
 _EXAGGERATED_STEPS, _STEPS = 250, 500
 _FEWEST_FOR_FFT = 25_000
 # Coarser than the usual 0.5, which takes half as long again and keeps no more neighbours.
@@ -77,7 +77,7 @@ def tsne(rows: Floats, settings: ReduceSettings, workers: Workers) -> tuple[Floa
 
     logging.getLogger("openTSNE").setLevel(logging.ERROR)
     points, dim = _varied_points(rows), settings.dim or 2
-    perplexity = min(settings.perplexity or _DEFAULT_PERPLEXITY, (len(rows) - 1) / 3)
+    perplexity = min(settings.perplexity, (len(rows) - 1) / 3)
     ids, distances = closest_points(points, int(3 * perplexity), workers)
     index = nearest_neighbors.PrecomputedNeighbors(ids, distances.astype(float))
     with (

@@ -101,7 +101,7 @@ def _of_many_rows(vectors: VectorSet, workers: Workers) -> tuple[Doubles, Double
 
 def pca(vectors: VectorSet, settings: ReduceSettings, workers: Workers) -> tuple[Transform, float]:
     """The transform, and the share of the variance that it keeps."""
-    first = settings.remove_top or 0
+    first = settings.remove_top
     if first + (settings.dim or 1) > vectors.dim:
         raise UsageError(f"{vectors.name} has only {vectors.dim} dimensions to keep or remove")
     end = first + settings.dim if settings.dim else first + 1 if settings.variance else vectors.dim

@@ -24,9 +24,9 @@ class WordSenses(NamedTuple):
 
 
 def find_senses(contexts: Floats, settings: SenseSettings, seed: int) -> WordSenses:
-    """`settings` has its defaults filled in."""
-    numbers = settings.eps_under, settings.eps_upper, settings.gamma, settings.eps_derived
-    rule = Rule(settings.method == "fcse2", *(float(number or 0) for number in numbers))
+    used = settings.in_effect()
+    numbers = (used.get(name, 0) for name in ("eps_under", "eps_upper", "gamma", "eps_derived"))
+    rule = Rule(settings.method == "fcse2", *map(float, numbers))
     most = settings.max_senses if settings.plain else max(_FEWEST_CANDIDATES, settings.max_senses)
     clusters = new_clusters(most, contexts.shape[1])
     size = cluster_contexts(contexts, rule, seed, clusters, 0, True)
@@ -41,7 +41,7 @@ def find_senses(contexts: Floats, settings: SenseSettings, seed: int) -> WordSen
         cluster_contexts(contexts, by, seed, fresh, len(sums), False)
         return fresh
 
-    if settings.merge is not None:
+    if not settings.plain:
         # The first occurrences met poor centroids, so all are assigned again.
         for _ in range(_SETTLING_PASSES):
             clusters = reassigned(clusters.sums[:size])

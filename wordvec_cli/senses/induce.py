@@ -39,7 +39,7 @@ def induce(
     """The words keep their vectors and their space. The senses follow them."""
     if vectors.senses is not None:
         raise WvError(f"{vectors.name} has senses already; start from the vectors without them")
-    settings, source = settings.with_defaults(), source.tokenized_as(vectors.tokenizer)
+    source = source.tokenized_as(vectors.tokenizer)
     known = vectors.words.take(np.flatnonzero(vectors.norms))
     corpus = encode_text(source, VocabularyFilter(among=known, among_name=vectors.name), threads)
     words = vectors.words.find_all(corpus.words.encoded())
@@ -51,7 +51,7 @@ def induce(
             f"{source.name}: no word of {vectors.name} occurs {settings.min_count} times; "
             "check the language, or lower --min-count"
         )
-    step = Step(command="senses induce", options=settings.recorded(), input_sha256=corpus.sha256)
+    step = Step(command="senses induce", options=settings.in_effect(), input_sha256=corpus.sha256)
     with tile_workers(threads) as workers:
         encoder = new_encoder(
             vectors.rows(words), corpus.words.counts, settings.window, not settings.plain, workers

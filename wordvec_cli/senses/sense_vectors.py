@@ -12,18 +12,17 @@ from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.windows import Windowing
+from wordvec_cli.models.skipgram import SkipGram
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
 from wordvec_cli.senses.settings import SenseSettings
 from wordvec_cli.senses.tagger import SenseTagger
 from wordvec_cli.streams.spool import Spool
 from wordvec_cli.text.corpus import Corpus
-from wordvec_cli.training import defaults
-from wordvec_cli.training.epochs import TrainingHooks, check_finite, run_epochs
-from wordvec_cli.training.model import PredictiveModel
+from wordvec_cli.training.epochs import check_finite, run_epochs
+from wordvec_cli.training.job import TrainingHooks
 from wordvec_cli.training.pair_sources import SHARD_PAIRS, WindowPairs
-from wordvec_cli.training.settings import Settings
-from wordvec_cli.training.skipgram import SkipGram
+from wordvec_cli.training.skipgram import SkipGramSchedule
 from wordvec_cli.training.warm_start import FrozenRows, start_from
 
 _TOKENS_AT_ONCE = 1 << 18
@@ -68,28 +67,23 @@ def train_senses(
     places[words] = np.arange(size)
     word_of = np.append(np.arange(size, dtype=np.int32), places[senses.owners])
     marked = _marked(corpus, tagger, len(word_of), settings.seed, workers)
-    wanted = Settings(
-        "skipgram",
-        dim=vectors.dim,
-        epochs=settings.epochs,
-        seed=settings.seed,
+    training = SkipGram(dim=vectors.dim, epochs=settings.epochs, seed=settings.seed)
+    training = training.for_corpus(corpus.words.counts)
+    model = training.new_rows(marked)
+    scale, has_contexts = start_from(
+        vectors, words[word_of], corpus.words, model, training.recorded()
     )
-    training = defaults.for_corpus(wanted, corpus.words.counts)
-    model = PredictiveModel(marked, training)
-    scale, has_contexts = start_from(vectors, words[word_of], corpus.words, model, training)
-
-    assert training.window is not None
-    windowing = Windowing(marked, training.window, training.sample or 0, True, SHARD_PAIRS)
+    windowing = Windowing(marked, training.window, training.sample, True, SHARD_PAIRS)
     schedule = FrozenRows(
-        SkipGram(model, _SensePairs(windowing, word_of)),
+        SkipGramSchedule(model, _SensePairs(windowing, word_of)),
         model.inputs,
         np.arange(size),
         settings.epochs,
     )
     held = 0 if has_contexts else settings.epochs // 3
     schedule = FrozenRows(schedule, model.inputs, np.arange(size, len(word_of)), held)
-    run_epochs(schedule, training, step, _WORST_LOSS, workers, TrainingHooks())
-    check_finite(training, model.inputs)
+    run_epochs(schedule, training.plan, step, _WORST_LOSS, workers, TrainingHooks())
+    check_finite(training.plan, model.inputs)
 
     # A word's vector is about the mean of its senses', weighted by their shares. Making it exactly
     # so takes out what this training would have changed in the word itself.

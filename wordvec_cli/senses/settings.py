@@ -1,52 +1,28 @@
 """The options of inducing senses."""
 
-import math
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Literal
 
-from wordvec_cli.core.parameters import (
-    DEFAULT_SEED,
-    WIDEST_WINDOW,
-    check_choices,
-    check_ranges,
-    option_name,
-)
+from wordvec_cli.core.parameters import WIDEST_WINDOW
 from wordvec_cli.core.senses import MOST_SENSES
-from wordvec_cli.errors import UsageError
+from wordvec_cli.options.common import DEFAULT_SEED, Seed
+from wordvec_cli.options.option import Option
+from wordvec_cli.options.settings import BaseSettings
+from wordvec_cli.text.options import TextOptions
 
 Method = Literal["fcse1", "fcse2"]
 
-_OWN_DEFAULTS: dict[str, dict[str, Any]] = {
-    "fcse1": {"eps_under": 0.1},
-    "fcse2": {"gamma": 1.0, "eps_derived": 0.1},
-}
-_RANGES = {
-    "eps_under": (-1, 1),
-    "eps_upper": (0, 1),
-    "gamma": (1e-9, 1e9),
-    "eps_derived": (0, 1),
-    "merge": (-1, 1),
-    "min_share": (0, 0.5),
-    "max_words": (1, math.inf),
-    "max_senses": (2, MOST_SENSES),
-    "min_count": (2, math.inf),
-    "window": (1, WIDEST_WINDOW),
-    "epochs": (1, 1_000_000),
-}
-
 
 @dataclass(frozen=True)
-class SenseSettings:
-    """None takes a default."""
-
+class SenseSettings(BaseSettings):
     method: Method = "fcse1"
-    eps_under: float | None = None
+    eps_under: float = 0.1
     eps_upper: float = 0.05
-    gamma: float | None = None
-    eps_derived: float | None = None
+    gamma: float = 1.0
+    eps_derived: float = 0.1
     plain: bool = False
-    """One online pass over unweighted contexts, with no merging."""
-    merge: float | None = None
+    merge: float = 0.42
     min_share: float = 0.03
     max_words: int = 10_000
     max_senses: int = 8
@@ -55,23 +31,29 @@ class SenseSettings:
     epochs: int = 3
     seed: int = DEFAULT_SEED
 
-    def __post_init__(self) -> None:
-        check_choices(self, {"method": Method})
-        check_ranges(self, _RANGES)
-        for method, names in _OWN_DEFAULTS.items():
-            for name in names:
-                if method != self.method and getattr(self, name) is not None:
-                    raise UsageError(
-                        f"{option_name(name)} does not apply to --method {self.method}"
-                    )
-        if self.plain and self.merge is not None:
-            raise UsageError("--merge does not apply to --plain")
+    def unused(self) -> dict[str, str]:
+        others = ("gamma", "eps_derived") if self.method == "fcse1" else ("eps_under",)
+        reasons = dict.fromkeys(others, f"--method {self.method}")
+        return reasons | ({"merge": "--plain"} if self.plain else {})
 
-    def with_defaults(self) -> Self:
-        defaults: dict[str, Any] = _OWN_DEFAULTS[self.method] | (
-            {} if self.plain else {"merge": 0.42}
-        )
-        return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
-    def recorded(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+_option = partial(Option, of={"": SenseSettings})
+
+
+class SenseOptions(TextOptions, total=False):
+    method: Annotated[Method, _option("A threshold, or a Polya urn.")]
+    eps_under: Annotated[float, _option("fcse1: a lower cosine makes a new sense.", -1, 1)]
+    eps_upper: Annotated[
+        float, _option("The gap that ends an occurrence's senses; 0 gives it one.", 0, 1)
+    ]
+    gamma: Annotated[float, _option("fcse2: the weight of a new sense.", 1e-9, 1e9)]
+    eps_derived: Annotated[float, _option("fcse2: the weight of derived senses.", 0, 1)]
+    plain: Annotated[bool, _option("One pass over unweighted contexts, with no merging.")]
+    merge: Annotated[float, _option("Join senses with a higher cosine.", -1, 1)]
+    min_share: Annotated[float, _option("Drop a word's rarer senses.", 0, 0.5, metavar="SHARE")]
+    max_words: Annotated[int, _option("Split only the N most frequent words.", 1)]
+    max_senses: Annotated[int, _option("For one word.", 2, MOST_SENSES)]
+    min_count: Annotated[int, _option("Split no rarer word.", 2)]
+    window: Annotated[int, _option("Context words on each side.", 1, WIDEST_WINDOW)]
+    epochs: Annotated[int, _option("Passes that train the senses' vectors.", 1, 1_000_000)]
+    seed: Seed

@@ -5,16 +5,17 @@ import mmap
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, BinaryIO, NamedTuple, Self
+from typing import IO, BinaryIO, NamedTuple, Self, cast
 
 from xopen import xopen
 
 from wordvec_cli import progress
-from wordvec_cli.errors import WvError
+from wordvec_cli.errors import UsageError, WvError
 
 PathLike = str | os.PathLike[str]
+
 STANDARD = "-"
 _PIECE_BYTES = 1 << 20
 
@@ -23,6 +24,14 @@ def display_name(path: PathLike) -> str:
     if isinstance(path, PiecePath):
         return path.piece.name
     return "standard input" if path == STANDARD else os.fspath(path)
+
+
+def input_paths(*values: object) -> list[PathLike]:
+    """Those of a job's inputs that are files. Standard input can serve only one of them."""
+    paths = [value for value in values if isinstance(value, str | os.PathLike)]
+    if paths.count(STANDARD) > 1:
+        raise UsageError("two inputs cannot both come from standard input; name a file for one")
+    return [path for path in paths if not isinstance(path, MemoryPath)]
 
 
 def has_standard_input() -> bool:
@@ -45,7 +54,7 @@ def list_files(paths: Iterable[PathLike]) -> list[str]:
     """
     files: list[str] = []
     for path in [os.fspath(path) for path in paths] or [STANDARD]:
-        if path == STANDARD or isinstance(path, OpenedPath):
+        if path == STANDARD or isinstance(path, OpenedPath | MemoryPath):
             files.append(path)
         elif stat.S_ISDIR(os.stat(path).st_mode):
             inside = list(_walk(path))
@@ -84,6 +93,8 @@ def stored_size(files: Iterable[str]) -> int | None:
 def _size_of(path: str) -> int | None:
     if isinstance(path, OpenedPath):
         return path.input.stored_size
+    if isinstance(path, MemoryPath):
+        return path.size
     return _regular_size(os.fstat(0) if path == STANDARD else os.stat(path))
 
 
@@ -94,11 +105,13 @@ def _regular_size(status: os.stat_result) -> int | None:
 class Input:
     """An open input, read through its decompressor if it has one."""
 
-    def __init__(self, name: str, stored: BinaryIO, decompressed: IO[bytes]) -> None:
+    def __init__(
+        self, name: str, stored: BinaryIO, decompressed: IO[bytes], is_file: bool = True
+    ) -> None:
         self.name = name
         self._stored = stored
         self._stream = decompressed
-        self.stored_size = _regular_size(os.fstat(stored.fileno()))
+        self.stored_size = _regular_size(os.fstat(stored.fileno())) if is_file else None
         self._is_file = self.stored_size is not None
         self.is_plain_file = self._is_file and decompressed is stored
         self._delivered = 0
@@ -167,6 +180,18 @@ class OpenedPath(str):
         return made
 
 
+class MemoryPath(str):
+    """The name of some data from Python, which any reader can open, and open again, as a file."""
+
+    open: Callable[[], IO[bytes]]
+    size: int
+
+    def __new__(cls, name: str, opener: Callable[[], IO[bytes]], size: int) -> Self:
+        made = super().__new__(cls, name)
+        made.open, made.size = opener, size
+        return made
+
+
 class Piece(NamedTuple):
     """A file, or some of its lines, as another machine finds it."""
 
@@ -198,6 +223,9 @@ def open_ahead(path: PathLike) -> Iterator[OpenedPath]:
 def open_input(path: PathLike) -> Iterator[Input]:
     if isinstance(path, OpenedPath):
         yield path.input
+        return
+    if isinstance(path, MemoryPath):
+        yield Input(str(path), cast(BinaryIO, stream := path.open()), stream, is_file=False)
         return
     with ExitStack() as stack:
         stored = sys.stdin.buffer if path == STANDARD else stack.enter_context(open(path, "rb"))

@@ -46,3 +46,11 @@ class Log:
         if not (self._has_failed or isinstance(error, ReaderLeft)):
             progress.note(f"{error}; going on without the log")
         self._has_failed = True
+
+
+def is_old_log(path: PathLike, start: bytes) -> bool:
+    """Whether a file is empty, or begins as a log's lines do."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(start)) in (start, b"")

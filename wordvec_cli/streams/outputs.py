@@ -7,7 +7,7 @@ import stat
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from typing import BinaryIO, Literal
 
@@ -129,6 +129,13 @@ def open_output(
             storing.close()
             if output.must_reach_disk and folder is not None:
                 _sync_folder(folder)
+
+
+def optional_output(
+    path: PathLike | None, *, binary: bool = False, sources: Iterable[PathLike] = ()
+) -> AbstractContextManager[Output | None]:
+    """For a result that a caller in Python may not want written."""
+    return nullcontext() if path is None else open_output(path, binary=binary, sources=sources)
 
 
 @contextmanager

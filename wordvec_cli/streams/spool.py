@@ -1,16 +1,19 @@
 """A long array, in memory while it is small and in a temporary file beyond that."""
 
+import io
 import mmap
 import tempfile
 import weakref
+from collections.abc import Iterable
 from contextlib import suppress
 from threading import Lock
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from wordvec_cli.errors import WvError
+from wordvec_cli.streams.inputs import MemoryPath
 
 _MEMORY_BYTES = 4 << 20
 
@@ -74,3 +77,20 @@ def _discard(file: IO[bytes]) -> None:
     # Closing flushes, and would repeat the error of a full disk.
     with suppress(OSError):
         file.close()
+
+
+class _Reader(io.RawIOBase):
+    def __init__(self, spool: Spool) -> None:
+        self._spool, self._place = spool, 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._spool[self._place : None if size < 0 else self._place + size].tobytes()
+        self._place += len(data)
+        return data
+
+
+def spooled_file(name: str, pieces: Iterable[bytes | memoryview]) -> MemoryPath:
+    spool = Spool(np.uint8)
+    for piece in pieces:
+        spool.append(np.frombuffer(piece, np.uint8))
+    return MemoryPath(name, lambda: cast(IO[bytes], _Reader(spool)), len(spool))

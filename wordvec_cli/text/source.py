@@ -2,21 +2,18 @@
 
 import hashlib
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.core.vocabulary import Vocabulary
-from wordvec_cli.errors import UsageError, WvError, quoted
+from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.inputs import (
     STANDARD,
-    Input,
     OpenedPath,
     PathLike,
     display_name,
@@ -35,7 +32,7 @@ from wordvec_cli.streams.text import (
 from wordvec_cli.text.bootstrap import resample_lines
 from wordvec_cli.text.columns import column_cells
 
-_BREAKS = re.compile("[\n\r\0]")
+BREAKS = re.compile("[\n\r\0]")
 
 
 class TokenJob(NamedTuple):
@@ -56,7 +53,9 @@ class TextSource:
     bootstrap: int | None = None
     """The seed by which to resample the lines."""
     is_part: bool = False
-    """One of many parts of a text, which may well hold no words."""
+    """One of many parts or batches of a text, which may well hold no words."""
+    side_files: Sequence[PathLike] = field(default=(), compare=False)
+    """Those that its tokeniser was read from."""
 
     def __post_init__(self) -> None:
         if self.id_column is not None and self.column is None:
@@ -71,6 +70,10 @@ class TextSource:
     @cached_property
     def files(self) -> list[str]:
         return list_files(self.paths)
+
+    @property
+    def inputs(self) -> list[PathLike]:
+        return [*self.files, *self.side_files]
 
     @property
     def name(self) -> str:
@@ -171,27 +174,6 @@ class TextSource:
         return WvError(f"{self.name}: the input is empty, or holds no words")
 
 
-@contextmanager
-def source_of_lines(
-    lines: Iterable[str | Sequence[str]], tokenizer: Tokenizer = NO_TOKENIZER
-) -> Iterator[TextSource]:
-    """Each line is a string, or a list of its tokens."""
-    with tempfile.TemporaryFile() as file:
-        file.writelines(map(_as_line, lines))
-        file.seek(0)
-        opened = OpenedPath("the lines", Input("the lines", file, file))
-        yield TextSource([opened], tokenizer=tokenizer)
-
-
-def _as_line(line: str | Sequence[str]) -> bytes:
-    if isinstance(line, str):
-        return line.replace("\n", " ").encode() + b"\n"
-    text = " ".join(line).encode()
-    if len(text.split()) != len(line):
-        raise WvError(f"a token cannot be empty or hold white space, as in {quoted(str(line))}")
-    return text + b"\n"
-
-
 def _one_line_a_file(blocks: Iterable[Block]) -> Iterator[Block]:
     for group in by_file(blocks):
         for block in group:
@@ -208,7 +190,7 @@ def _column_blocks(blocks: Iterable[Block], columns: list[str]) -> Iterator[Bloc
         rows = column_cells(lines_of(chain([first], group)), first.file, columns)
         for number, cells in enumerate(rows, 1):
             # JSON can spell half a surrogate pair, which is no character.
-            cell, *label = (_BREAKS.sub(" ", cell).encode(errors="ignore") for cell in cells)
+            cell, *label = (BREAKS.sub(" ", cell).encode(errors="ignore") for cell in cells)
             text += cell + b"\n"
             labels += [name.decode().strip() for name in label]
             if label and not labels[-1]:

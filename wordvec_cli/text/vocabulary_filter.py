@@ -43,7 +43,7 @@ class VocabularyFilter:
         if self.exempt is not None:
             is_kept |= (counts > 0) & (self.exempt.find_all(seen.encoded()) >= 0)
         ids = np.flatnonzero(is_kept)
-        if not len(ids):
+        if len(seen) and not len(ids):
             raise too_rare(name, self.min_count, int(counts.max()))
         ids = ids[seen.take(ids).ranking()][: self.max_size]
         return ids, seen.take(ids)

@@ -17,7 +17,7 @@ class TileScores(NamedTuple):
     best: Floats
     """Each query's highest score."""
     columns: Callable[[Longs], Floats]
-    """Gives a line for each row, with a column for each of the chosen queries."""
+    """Gives a new array: a line for each row, with a column for each of the chosen queries."""
 
     @classmethod
     def of(cls, scores: Floats) -> Self:

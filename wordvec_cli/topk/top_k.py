@@ -16,27 +16,31 @@ class TopK:
         self.scores = np.full((queries, k), -np.inf, np.float32)
         self._pending: list[tuple[Longs, Longs, Floats]] = []
         self._pending_count = 0
-        self._enough = k + max(map(len, excluded), default=0)
-        barred = [row * queries + query for query, rows in enumerate(excluded) for row in rows]
-        self._barred = np.sort(np.array([*barred, np.iinfo(np.int64).max]))
+        pairs = sorted((row, query) for query, rows in enumerate(excluded) for row in rows)
+        self._barred = np.array(pairs, np.int64).reshape(-1, 2).T.copy()
 
     def offer(self, tile: TileScores, ids: Longs) -> None:
         """Tiles must come in the order of `ids`."""
-        bar = self.scores[:, -1]
+        k, bar = self.ids.shape[1], self.scores[:, -1]
         # Soon few queries find anything better in a tile, and only their columns are read again.
         queries = np.flatnonzero(tile.best > bar)
         if not len(queries):
             return
         scores, bar = tile.columns(queries), bar[queries]
-        if len(scores) > self._enough and np.isinf(bar).any():
-            last = np.partition(scores, -self._enough, axis=0)[-self._enough]
-            bar = np.maximum(bar, np.nextafter(last, -np.inf))
+        self._rule_out(scores, ids, queries)
+        if len(scores) > k and np.isinf(bar).any():
+            bar = np.maximum(bar, np.nextafter(np.partition(scores, -k, axis=0)[-k], -np.inf))
         columns, rows = np.divmod(np.flatnonzero(bar[:, None] < scores.T), len(scores))
-        if len(self._barred) > 1:
-            keys = ids[rows] * len(self.ids) + queries[columns]
-            is_allowed = self._barred[np.searchsorted(self._barred, keys)] != keys
-            columns, rows = columns[is_allowed], rows[is_allowed]
         self.add(queries[columns], ids[rows], scores[rows, columns])
+
+    def _rule_out(self, scores: Floats, ids: Longs, queries: Longs) -> None:
+        first, end = np.searchsorted(self._barred[0], [ids[0], ids[-1] + 1])
+        if first < end:
+            barred, owners = self._barred[:, first:end]
+            rows = np.searchsorted(ids, barred)
+            columns = np.minimum(np.searchsorted(queries, owners), len(queries) - 1)
+            is_here = (ids[rows] == barred) & (queries[columns] == owners)
+            scores[rows[is_here], columns[is_here]] = -np.inf
 
     def add(self, queries: Longs, ids: Longs, scores: Floats) -> None:
         self._pending.append((queries, ids, scores))

@@ -31,7 +31,7 @@ _POSITION_RATE = 0.03
 _MOST_SUMMED_RATE, _USUAL_CONTEXTS = 0.5, 6
 
 
-class Cbow:
+class CbowSchedule:
     unit = "tokens"
     decays = True
 
@@ -57,7 +57,7 @@ class Cbow:
         most = min(_REPEATS_IN_MINI_BATCH / collisions, tokens / _FEWEST_MINI_BATCHES)
         size = power_of_two_under(most, _LARGEST_MINI_BATCH)
         self._run_length = power_of_two_under(size / _FEWEST_RUNS, _LONGEST_RUN)
-        self._parts = 1 if model.is_softmax else max(1, size // _EXAMPLES_IN_PART)
+        self._parts = max(1, size // _EXAMPLES_IN_PART) if model.loss.draws_noise else 1
         self._batch = model.batch_size(collisions)
         self._windows = windowing.new_windows(self.shards_per_round)
         self._repeats = np.empty_like(self._windows.tokens, np.float32)

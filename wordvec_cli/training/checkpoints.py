@@ -10,14 +10,13 @@ from typing import Self
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, forget_pages
-from wordvec_cli.core.parameters import option_name
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import Container, is_container, read_container, write_container
-from wordvec_cli.provenance import Step
+from wordvec_cli.options.option import option_name
+from wordvec_cli.provenance import Step, without_neutral
 from wordvec_cli.streams.inputs import PathLike, open_input
 from wordvec_cli.streams.outputs import open_output, unfinished_name
-from wordvec_cli.training.settings import without_neutral
 
 _HASH_DIGITS = 64
 _SHORTEST_DEFAULT_SECONDS = 60
@@ -149,7 +148,8 @@ def _difference(saved: list[Step], job: Step) -> str:
         return "other input"
     theirs, ours = without_neutral(saved[0]["options"]), without_neutral(job["options"])
     if theirs == ours and saved[0]["input_sha256"] != job["input_sha256"]:
-        return "other input" + " or other options for counting it" * (ours["model"] == "glove")
+        # A matrix's own options, such as its lowest count, are part of its hash.
+        return "other input" + " or other options for counting it" * ("min_count" not in ours)
     return ", ".join(
         _as_typed(name, theirs.get(name))
         for name in sorted(theirs | ours)

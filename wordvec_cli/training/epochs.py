@@ -1,8 +1,8 @@
 """The loop over epochs and rounds: the learning rate's decay, progress, and the loss."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, pairwise
 
@@ -14,61 +14,36 @@ from wordvec_cli.core.storage import row_norms
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
-from wordvec_cli.training.checkpoints import Checkpoints, TrainingProgress
+from wordvec_cli.training.checkpoints import TrainingProgress
+from wordvec_cli.training.job import Epoch, EpochPlan, TrainingHooks
 from wordvec_cli.training.rounds import Round, Schedule
-from wordvec_cli.training.settings import Settings
 
 _MOST_EPOCH_NOTES = 20
 
 
-@dataclass(frozen=True)
-class Epoch:
-    """What one pass over the corpus did."""
-
-    epoch: int
-    epochs: int
-    loss: float | None
-    """The mean over its examples, each taken just before its own update."""
-    examples: int
-    lr: float
-    """The learning rate at its end."""
-
-
-@dataclass(frozen=True)
-class TrainingHooks:
-    """What a caller wants to hear, and to keep, during training."""
-
-    on_epoch: Callable[[Epoch], None] = lambda _: None
-    """A run that carries on from a checkpoint first repeats the epochs before it."""
-    on_size: Callable[[int], None] = lambda _: None
-    """Learns how many bytes the vectors will take, before the training starts."""
-    checkpoints: Checkpoints | None = None
-
-
-def check_finite(settings: Settings, *matrices: Floats) -> None:
+def check_finite(plan: EpochPlan, *matrices: Floats) -> None:
     if not all(np.isfinite(row_norms(rows)).all() for rows in matrices):
-        raise _diverged(settings)
+        raise _diverged(plan)
 
 
-def _diverged(settings: Settings) -> WvError:
-    return WvError(f"training diverged at --lr {settings.lr:g}; lower --lr")
+def _diverged(plan: EpochPlan) -> WvError:
+    return WvError(f"training diverged at --lr {plan.lr:g}; lower --lr")
 
 
 def run_epochs(
     schedule: Schedule,
-    settings: Settings,
+    plan: EpochPlan,
     job: Step,
     worst_loss: float,
     workers: Workers,
     hooks: TrainingHooks,
 ) -> int:
     """Train, and return the number of examples. A mean loss over `worst_loss` is an error."""
-    assert settings.epochs is not None
-    epochs, checkpoints = settings.epochs, hooks.checkpoints
+    epochs, checkpoints = plan.epochs, hooks.checkpoints
     done = checkpoints.resume(job, schedule.state()) if checkpoints else TrainingProgress()
     total = int(schedule.cuts[-1] - schedule.cuts[0]) * epochs
     with progress.task("training", total, schedule.unit) as task:
-        rounds = pairwise(chain(_rounds(schedule, settings, task), [None]))
+        rounds = pairwise(chain(_rounds(schedule, plan, task), [None]))
         for number, (this_round, following) in enumerate(rounds):
             assert this_round is not None
             epoch, is_new = this_round.epoch, number >= done.rounds
@@ -80,7 +55,7 @@ def run_epochs(
                 done.losses[-1] += loss
                 done.examples[-1] += examples
                 if not done.losses[-1] <= worst_loss * done.examples[-1]:
-                    raise _diverged(settings)
+                    raise _diverged(plan)
                 if checkpoints and following:
                     checkpoints.save_if_due(job, schedule.state(), done)
             if following is None or following.epoch > epoch:
@@ -96,10 +71,8 @@ def run_epochs(
     return sum(done.examples)
 
 
-def _rounds(schedule: Schedule, settings: Settings, task: progress.Task) -> Iterator[Round]:
-    epochs, lr, seed = settings.epochs, settings.lr, settings.seed
-    assert epochs is not None
-    assert lr is not None
+def _rounds(schedule: Schedule, plan: EpochPlan, task: progress.Task) -> Iterator[Round]:
+    epochs, lr, seed = plan
     sizes = np.diff(schedule.cuts)
     total = int(sizes.sum()) * epochs
     rounds = math.ceil(len(sizes) / schedule.shards_per_round)

@@ -1,6 +1,7 @@
 """What every model leaves behind, and how it becomes vectors."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
@@ -10,10 +11,11 @@ from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
 from wordvec_cli.provenance import Step, space_id
-from wordvec_cli.training.settings import Emit
+
+Emit = Literal["word", "context", "sum", "blend"]
 
 
-def check_emit(emit: Emit | None, words: Vocabulary, contexts: Vocabulary) -> None:
+def check_emit(emit: Emit, words: Vocabulary, contexts: Vocabulary) -> None:
     if emit in ("sum", "blend") and contexts is not words:
         raise UsageError(f"--emit {emit} needs one vocabulary, but these contexts have their own")
 
@@ -38,7 +40,7 @@ class Fitted:
             return replace(fitted, contexts=words, context_rows=self.context_rows[trained])
         return fitted
 
-    def vectors(self, emit: Emit | None, tokenizer: Tokenizer, steps: list[Step]) -> VectorSet:
+    def vectors(self, emit: Emit, tokenizer: Tokenizer, steps: list[Step]) -> VectorSet:
         """With `context` the two sides change places, so nothing is lost."""
         sides = [(self.words, self.word_rows), (self.contexts, self.context_rows)]
         (words, matrix), (contexts, context_matrix) = sides[::-1] if emit == "context" else sides

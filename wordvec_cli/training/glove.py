@@ -21,7 +21,7 @@ def logs_and_weights(band: Band, x_max: float) -> tuple[Floats, Floats]:
     return logs, weights
 
 
-class Glove:
+class GloveSchedule:
     unit = "cells"
     decays = False
     shards_per_round = 1

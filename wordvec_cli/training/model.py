@@ -12,10 +12,10 @@ from wordvec_cli.kernels.noise import NoiseTables, build_tables
 from wordvec_cli.kernels.predict import Predictor
 from wordvec_cli.kernels.simd import padded
 from wordvec_cli.text.corpus import Corpus
+from wordvec_cli.training.job import EpochPlan
+from wordvec_cli.training.losses.base import Loss
 from wordvec_cli.training.rounds import collision_rate, power_of_two_under
-from wordvec_cli.training.settings import Settings
 
-_LOSSES = {"negative": predict.NEGATIVE_SAMPLING, "nce": predict.NCE, "softmax": predict.SOFTMAX}
 _REPEATS_IN_BATCH = 0.5
 
 
@@ -54,23 +54,24 @@ def deal(words: int, parts: int, random: np.random.Generator) -> Ids:
 class PredictiveModel:
     """Input rows for the words, output rows for their contexts, and the noise distribution."""
 
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        assert settings.dim is not None
-        assert settings.lr is not None
+    def __init__(
+        self,
+        corpus: Corpus,
+        dim: int,
+        plan: EpochPlan,
+        loss: Loss,
+        negatives: int,
+        noise_exponent: float,
+    ) -> None:
         words, contexts = len(corpus.words), len(corpus.contexts)
-        check_model_fits(words, contexts, settings.dim)
-        self.dim, self.first_rate, self._seed = settings.dim, settings.lr, settings.seed
-        self.inputs = initial_rows(words, self.dim, self._starting_random())
-        self.outputs: Floats = aligned_zeros((contexts, padded(settings.dim)), np.float32)
-        self.loss = _LOSSES[settings.loss or "negative"]
-        self.candidates = settings.negatives or contexts
-        weights = corpus.contexts.counts.astype(np.float64) ** (settings.noise_exponent or 0)
+        check_model_fits(words, contexts, dim)
+        self.dim, self.first_rate, self._seed, self.loss = dim, plan.lr, plan.seed, loss
+        self.inputs = initial_rows(words, dim, self._starting_random())
+        self.outputs: Floats = aligned_zeros((contexts, padded(dim)), np.float32)
+        self.candidates = negatives if loss.draws_noise else contexts
+        weights = corpus.contexts.counts.astype(np.float64) ** (noise_exponent * loss.draws_noise)
         self.noise: Doubles = weights / weights.sum()
         self._logit_shifts = np.log(self.candidates * self.noise).astype(np.float32)
-
-    @property
-    def is_softmax(self) -> bool:
-        return self.loss == predict.SOFTMAX
 
     def state(self) -> dict[str, Floats]:
         return {"inputs": self.inputs[:, : self.dim], "outputs": self.outputs[:, : self.dim]}
@@ -84,17 +85,9 @@ class PredictiveModel:
         differ = [(rows_of(span)[:, : self.dim] != start).any(axis=1) for span, start in starts]
         return np.flatnonzero(np.concatenate(differ))
 
-    def untrained_loss(self) -> float:
-        """The most that an example can expect to cost while every dot product is zero."""
-        if self.is_softmax:
-            return math.log(self.candidates)
-        shifts = self._logit_shifts * (self.loss == predict.NCE)
-        noise_cost = np.sum(self.noise * np.logaddexp(0, -shifts))
-        return float(np.logaddexp(0, shifts.max()) + self.candidates * noise_cost)
-
     def batch_size(self, collisions: float) -> int:
         """How many examples can share their noise words without overshooting."""
-        if not self.is_softmax:
+        if self.loss.draws_noise:
             groups = self.candidates / predict.GROUP
             collisions = max(collisions, groups * collision_rate(self.noise))
         return power_of_two_under(_REPEATS_IN_BATCH / collisions, predict.BATCH)
@@ -107,5 +100,5 @@ class PredictiveModel:
         )
         build_tables(self.noise, part_of, tables, np.empty(size), np.empty(size, np.int32))
         return Predictor(
-            self.outputs, self.loss, self.candidates, batch, self._logit_shifts, tables
+            self.outputs, self.loss.code, self.candidates, batch, self._logit_shifts, tables
         )

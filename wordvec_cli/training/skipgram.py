@@ -21,7 +21,7 @@ _MOST_PAIRS_IN_ROUND = 1 << 25
 _MOST_PARTS, _MOST_PARTS_OF_FULL_ROUND = 32, 64
 
 
-class SkipGram:
+class SkipGramSchedule:
     unit = "tokens"
     decays = True
 
@@ -44,7 +44,7 @@ class SkipGram:
             )
         )
         most = _MOST_PARTS if round_pairs < _MOST_PAIRS_IN_ROUND else _MOST_PARTS_OF_FULL_ROUND
-        self.parts = 1 if model.is_softmax else count_parts(words, round_pairs, most)
+        self.parts = count_parts(words, round_pairs, most) if model.loss.draws_noise else 1
         self._batch = model.batch_size(source.collisions)
         self._sorted = SortedPairs(
             # Room for the worst case, of which only the filled start takes memory.

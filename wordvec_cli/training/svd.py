@@ -17,6 +17,17 @@ _FEWEST_EXTRA_DIRECTIONS = 10
 _NOISE_FLOOR = 1e-10
 
 
+def scaled_factors(
+    matrix: csr_array, dim: int, exponent: float, random: np.random.Generator, workers: Workers
+) -> tuple[Floats, Floats]:
+    """U and V, each times the singular values to a power."""
+    left, values, right = truncated_svd(matrix, dim, random, workers)
+    if (rank := np.count_nonzero(values)) < dim:
+        progress.note(f"the matrix has rank {rank}, so the other dimensions are zero")
+    scales = (values**exponent).astype(np.float32)
+    return np.multiply(left, scales, out=left), np.multiply(right, scales, out=right)
+
+
 def truncated_svd(
     matrix: csr_array, dim: int, random: np.random.Generator, workers: Workers
 ) -> tuple[Floats, Doubles, Floats]:

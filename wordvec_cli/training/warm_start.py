@@ -1,6 +1,7 @@
 """Training on from existing vectors. Only the words of the new corpus are in the model."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,53 +11,31 @@ from wordvec_cli.core.storage import row_norms
 from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
-from wordvec_cli.errors import UsageError
 from wordvec_cli.parallel import Workers
+from wordvec_cli.provenance import training_options
 from wordvec_cli.text.corpus import Corpus
-from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.training.fitted import Fitted
 from wordvec_cli.training.model import PredictiveModel
 from wordvec_cli.training.rounds import Round, Schedule, ScheduleWrapper
-from wordvec_cli.training.settings import Settings
 
 # The rates suit rows about as long as skip-gram's own.
 _USUAL_LENGTH = 3.0
 
 
-def trained_by(vectors: VectorSet) -> dict[str, object]:
-    """The options of the step that made the rows as they are, if that was wv's training."""
-    steps = [step for step in vectors.provenance if step["command"] != "convert"]
-    return steps[-1]["options"] if steps and steps[-1]["command"] == "train" else {}
-
-
-def inherit(settings: Settings, source: TextSource, old: VectorSet) -> tuple[Settings, TextSource]:
-    """New words must be spelled as the old ones were, and have as many dimensions."""
-    if old.tokenizer != NO_TOKENIZER and not settings.pairs:
-        if source.tokenizer not in (NO_TOKENIZER, WordTokenizer(), old.tokenizer):
-            raise UsageError(f"{old.name} has its own tokeniser, so --init takes no other")
-        source = source.tokenized_as(old.tokenizer)
-    if old.senses is not None:
-        progress.note(f"{old.name}: its senses stay only as rows, which `wv senses` cannot use")
-    if settings.dim not in (None, old.dim):
-        raise UsageError(f"{old.name} has {old.dim} dimensions, so --dim cannot be {settings.dim}")
-    if settings.ngram_lengths() or settings.position_weights or settings.preset:
-        raise UsageError("--init does not apply to --subwords, --position-weights or --preset")
-    if settings.emit not in (None, "word"):
-        raise UsageError(f"--init does not apply to --emit {settings.emit}")
-    is_cbow = trained_by(old).get("model") == "cbow" and not settings.pairs
-    return settings.with_defaults(dim=old.dim, model="cbow" if is_cbow else "skipgram"), source
-
-
 def start_from(
-    old: VectorSet, ids: Longs, contexts: Vocabulary, model: PredictiveModel, settings: Settings
+    old: VectorSet,
+    ids: Longs,
+    contexts: Vocabulary,
+    model: PredictiveModel,
+    options: dict[str, Any],
 ) -> tuple[float, bool]:
     """Give the model's inputs the rows `ids`, where those are not -1, times a scale.
 
-    Returns the scale, and whether the old context vectors suit the model and were put in too.
+    `options` are the new training's, as provenance holds them. Returns the scale,
+    and whether the old context vectors suit the model and were put in too.
     """
-    rows, made, scale = old.rows(ids[ids >= 0]), trained_by(old), 1.0
-    is_alike = all(made.get(name) == getattr(settings, name) for name in ("model", "loss", "emit"))
+    rows, made, scale = old.rows(ids[ids >= 0]), training_options(old.provenance), 1.0
+    is_alike = all(made.get(name) == options[name] for name in ("model", "loss", "emit"))
     has_contexts = is_alike and old.context_vectors is not None and not made.get("position_weights")
     if has_contexts:
         former = old.contexts()
@@ -72,13 +51,13 @@ class WarmStart:
     """Puts the old rows into a model, and the trained ones back among them."""
 
     def __init__(
-        self, old: VectorSet, corpus: Corpus, model: PredictiveModel, settings: Settings
+        self, old: VectorSet, corpus: Corpus, model: PredictiveModel, options: dict[str, Any]
     ) -> None:
-        self._old, self._is_frozen = old, bool(settings.freeze)
+        self._old, self._is_frozen = old, "freeze" in options
         self._ids = old.words.find_all(corpus.words.encoded())
         self._known = np.flatnonzero(self._ids >= 0)
         self._scale, self._has_contexts = start_from(
-            old, self._ids, corpus.contexts, model, settings
+            old, self._ids, corpus.contexts, model, options
         )
         self._inputs = model.inputs
         progress.note(

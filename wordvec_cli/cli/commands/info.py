@@ -2,29 +2,30 @@ import json
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
-from wordvec_cli.cli import options, render
+from wordvec_cli.api import files as api
+from wordvec_cli.cli import render
+from wordvec_cli.cli.command import command
+from wordvec_cli.cli.options import (
+    Json,
+    vectors_path,
+)
+from wordvec_cli.streams.inputs import display_name, has_standard_input
 
 
+@command(api.info)
 def info(
     file: Annotated[
         str | None,
         Argument(metavar="[FILE]", help="[default: a pipe; else $WV_VECTORS, or ./vectors.wv]"),
     ] = None,
-    verify: Annotated[bool, Option("--verify", help="Read it all and check its digest.")] = False,
-    labels: options.RowLabels = None,
-    context_labels: options.ColumnLabels = None,
-    as_json: options.Json = False,
-    quiet: options.Quiet = False,
+    as_json: Json = False,
+    **options: Any,
 ) -> None:
     """Say what a file is and how it was made."""
-    from wordvec_cli.conversion.describe import describe
-    from wordvec_cli.formats.labels import Labels
-    from wordvec_cli.streams.inputs import display_name, has_standard_input
-
-    path = file or ("-" if has_standard_input() else options.vectors_path(None))
-    facts = describe(path, Labels(labels, context_labels), verify)
+    path = file or ("-" if has_standard_input() else vectors_path(None))
+    facts = api.info(path, **options)
     if as_json:
         render.show_json(facts)
     else:

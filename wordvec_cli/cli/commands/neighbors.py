@@ -1,32 +1,33 @@
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
-from wordvec_cli.cli import asking, options
+from wordvec_cli.api import queries as api
+from wordvec_cli.cli import asking
+from wordvec_cli.cli.command import command
+from wordvec_cli.cli.options import Json, SkipUnknown, VectorsPath
+from wordvec_cli.options.common import RowLabels
+from wordvec_cli.options.option import Option
+from wordvec_cli.queries.answers import resolve
 from wordvec_cli.queries.questions import Question
 
 
+@command(api.neighbors)
 def neighbors(
     word: Annotated[
         str | None, Argument(metavar="[WORD]", help="[default: one a line from standard input]")
     ] = None,
-    vectors: options.VectorsPath = None,
-    k: options.Answers = 10,
+    vectors: VectorsPath = None,
     plus: Annotated[
-        list[str] | None, Option(metavar="WORD", help="Add a word. May be repeated.")
+        list[str] | None, Option("Add a word. May be repeated.", metavar="WORD", repeats=True)
     ] = None,
     minus: Annotated[
-        list[str] | None, Option(metavar="WORD", help="Subtract a word. May be repeated.")
+        list[str] | None, Option("Subtract a word. May be repeated.", metavar="WORD", repeats=True)
     ] = None,
-    among: asking.Among = None,
-    context: Annotated[
-        bool, Option("--context", help="Rank by what is likeliest to occur with the word.")
-    ] = False,
-    labels: options.RowLabels = None,
-    skip_unknown: asking.SkipUnknown = False,
-    as_json: options.Json = False,
-    threads: options.Threads = None,
-    quiet: options.Quiet = False,
+    labels: RowLabels = None,
+    skip_unknown: SkipUnknown = False,
+    as_json: Json = False,
+    **options: Any,
 ) -> None:
     """Find the words nearest a word, or a sum of words."""
 
@@ -36,7 +37,8 @@ def neighbors(
     def parse(line: str) -> Question:
         return around(line.strip(" \t").partition("\t")[0])
 
-    question = around(word) if word is not None else around() if plus or minus else None
-    asking.show_nearest(
-        vectors, labels, question, parse, k, "add", among, context, skip_unknown, as_json, threads
-    )
+    given = [around(word)] if word is not None else [around()] if plus or minus else []
+    model = asking.open_vectors(vectors, labels, options.get("among"), is_batch=not given)
+    batch = asking.QueryBatch(model, given, parse, resolve, skip_unknown)
+    found = api.answer_all(model, batch.prepared, **asking.with_defaults(api.neighbors, options))
+    batch.show(("word", "score"), found, str, as_json)

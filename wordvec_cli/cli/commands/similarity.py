@@ -2,25 +2,27 @@ from typing import Annotated
 
 from typer import Argument
 
-from wordvec_cli.cli import asking, options
+from wordvec_cli.cli import asking
+from wordvec_cli.cli.command import command
+from wordvec_cli.cli.options import Json, SkipUnknown, VectorsPath
 from wordvec_cli.errors import UsageError
+from wordvec_cli.options.common import RowLabels
+from wordvec_cli.queries import answers
 from wordvec_cli.queries.questions import Question, split_words
 
 
+@command()
 def similarity(
     words: Annotated[
         list[str] | None,
         Argument(metavar="[A B]", help="[default: two a line from standard input]"),
     ] = None,
-    vectors: options.VectorsPath = None,
-    labels: options.RowLabels = None,
-    skip_unknown: asking.SkipUnknown = False,
-    as_json: options.Json = False,
-    quiet: options.Quiet = False,
+    vectors: VectorsPath = None,
+    labels: RowLabels = None,
+    skip_unknown: SkipUnknown = False,
+    as_json: Json = False,
 ) -> None:
     """Give the cosine of two words."""
-    from wordvec_cli.queries import answers
-
     if words and len(words) != 2:
         raise UsageError(f"similarity takes two words, not {len(words)}")
     batch = asking.QueryBatch(

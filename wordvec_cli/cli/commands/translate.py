@@ -1,12 +1,20 @@
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
-from wordvec_cli.cli import asking, options
+from wordvec_cli.api import spaces as api
+from wordvec_cli.api.corpora import Files
+from wordvec_cli.cli import asking
+from wordvec_cli.cli.command import command
+from wordvec_cli.cli.options import Json, SkipUnknown
 from wordvec_cli.errors import UsageError
+from wordvec_cli.options.option import Option
+from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.queries.questions import Question
+from wordvec_cli.streams.inputs import input_paths
 
 
+@command(api.translate)
 def translate(
     arguments: Annotated[
         list[str],
@@ -16,39 +24,27 @@ def translate(
             "from standard input.",
         ),
     ],
-    k: Annotated[
-        int | None, Option("-k", min=1, metavar="N", help="How many answers to give. [default: 5]")
-    ] = None,
-    retrieval: options.RetrievalRule = None,
-    among: asking.Among = None,
     sentences: Annotated[
-        bool, Option("--sentences", help="Gloss text word by word; the WORDs name its files.")
+        bool, Option("Gloss text word by word; the WORDs name its files.")
     ] = False,
-    skip_unknown: asking.SkipUnknown = False,
-    as_json: options.Json = False,
-    threads: options.Threads = None,
-    quiet: options.Quiet = False,
+    skip_unknown: SkipUnknown = False,
+    as_json: Json = False,
+    **options: Any,
 ) -> None:
     """Find a word's nearest words in another language."""
-    from wordvec_cli.queries.lookup import look_up
-
     if len(arguments) < 3:
         raise UsageError("translate takes a map, or `none`, and then the two vector files")
-    if sentences and (k or skip_unknown or as_json):
+    if sentences and ("k" in options or skip_unknown or as_json):
         raise UsageError("-k, --skip-unknown and --json do not apply to --sentences")
     map_path, source, target, *words = arguments
-    options.inputs(map_path, source, target, among, None if words else "-")
-    translator = asking.open_translator(
-        None if map_path == "none" else map_path, source, target, None, retrieval, among, threads
-    )
+    mapping = None if map_path == "none" else map_path
     if sentences:
-        from wordvec_cli.alignment.glossing import gloss
-        from wordvec_cli.streams.outputs import open_output
-        from wordvec_cli.text.source import TextSource
-
-        with open_output(None) as destination:
-            destination.write_all(gloss(translator, TextSource(words), threads))
+        api.gloss(mapping, source, target, Files(words), **options).save("-")
         return
+    input_paths(mapping, source, target, options.get("among"), None if words else "-")
+    options = asking.with_defaults(api.translate, options)
+    k = options.pop("k")
+    translator = api.translator_for(mapping, source, target, None, **options)
     batch = asking.QueryBatch(
         translator.source,
         [Question((word,)) for word in words],
@@ -56,4 +52,4 @@ def translate(
         lambda vectors, question: look_up(vectors, question.plus[0]),
         skip_unknown,
     )
-    batch.show(("word", "score"), translator.translate(batch.prepared, k or 5), str, as_json)
+    batch.show(("word", "score"), translator.translate(batch.prepared, k), str, as_json)

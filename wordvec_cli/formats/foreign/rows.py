@@ -20,7 +20,7 @@ def keyed_vectors(
     keys: list[bytes], matrix: NDArray[Any], name: str, counts: Longs | None = None
 ) -> VectorSet:
     """Check rows that were read from a file. Of those that share a key, the first is kept."""
-    norms = _checked_norms(matrix, lambda row: decode_word(keys[row]), name)
+    norms = checked_norms(matrix, lambda row: decode_word(keys[row]), name)
     counts = np.zeros(len(keys), np.int64) if counts is None else counts
     if repeats := len(keys) - len(set(keys)):
         progress.note(f"{name}: {repeats:,} keys are repeated; the first row of each is kept")
@@ -42,11 +42,11 @@ def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> VectorS
             f"{name} has {len(matrix):,} rows, but --labels has {len(words):,}; "
             "give one label a line, with no header"
         )
-    norms = _checked_norms(matrix, words.__getitem__, name)
+    norms = checked_norms(matrix, words.__getitem__, name)
     return VectorSet(words, Storage(matrix, stored_norms=norms), name=name)
 
 
-def _checked_norms(matrix: NDArray[Any], key_of: Callable[[int], str], name: str) -> Floats:
+def checked_norms(matrix: NDArray[Any], key_of: Callable[[int], str], name: str) -> Floats:
     if not matrix.size:
         raise WvError(f"{name}: it holds no vectors")
     norms = row_norms(matrix)

@@ -3,12 +3,13 @@
 from typing import Any, get_args
 
 from wordvec_cli.core.matrix import Cells, Matrix, Unit
-from wordvec_cli.formats.container import Container, Tensor, write_container
+from wordvec_cli.formats.container import Container, Tensor, read_container, write_container
 from wordvec_cli.formats.own.tokenizers import format_version, tokenizer_from, tokenizer_parts
 from wordvec_cli.formats.own.vectors import (
     vocabulary_from,
     vocabulary_tensors,
 )
+from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
 
 
@@ -31,6 +32,14 @@ def write_cooc(matrix: Matrix, output: Output) -> None:
         "provenance": matrix.provenance,
     }
     write_container(output, "matrix", metadata, {**tensors, **model})
+
+
+def read_matrix(source: Input) -> Matrix:
+    """All of it is checked against its digest."""
+    container = read_container(source)
+    matrix = matrix_from(container)
+    container.verify()
+    return matrix
 
 
 def matrix_from(container: Container) -> Matrix:

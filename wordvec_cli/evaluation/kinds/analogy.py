@@ -1,0 +1,155 @@
+"""Analogy questions, in Google's layout or in tables such as MSR's."""
+
+import re
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.errors import WvError
+from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
+from wordvec_cli.evaluation.scores import Section
+from wordvec_cli.evaluation.sets import ItemSet, SetFile, Summary
+from wordvec_cli.streams.tables import Table, find_table, is_number
+from wordvec_cli.topk.nearest import nearest
+
+_SECTION = re.compile(r'[ \t"]*:(?:[ \t,;]+|(?=\w))(.*?)[ \t,;"]*')
+_QUESTION_HEADING = re.compile(r"(word|w)[ _]?[1-4a-d]|target|answer|expected", re.IGNORECASE)
+_SECTION_HEADING = re.compile("type|section|category|relation", re.IGNORECASE)
+_LEAST_FITTING_SHARE = 0.9
+_PREAMBLE_LINES = 5
+_GIVEN_WORDS = 3
+
+
+class Analogy(NamedTuple):
+    """`a` is to `b` as `c` is to any of the answers."""
+
+    a: str
+    b: str
+    c: str
+    answers: tuple[str, ...]
+    section: str
+
+
+class AnalogySet(ItemSet[Analogy]):
+    kind = "analogy"
+
+    def outcomes(self, model: EvaluatedModel) -> dict[str, Doubles]:
+        from wordvec_cli.evaluation.analogy_search import SharedTerms
+
+        given, rows, places = model.table([(b, a, c) for a, b, c, *_ in self.items])
+        answer_id, variant = cache(model.id_of), cache(model.commonest_variant)
+        answers = [set(map(answer_id, item.answers)) - {-1} for item in self.items]
+        pending = np.flatnonzero((places >= 0).all(axis=1) & np.array(list(map(bool, answers))))
+        hits = np.full(len(given), np.nan)
+        hits[pending] = 0
+        # The given words and their case variants are no answers. Few questions need a second look.
+        k = _GIVEN_WORDS + 1
+        while len(pending):
+            queries = SharedTerms(rows, places[pending], model.settings.method)
+            ranked, _ = nearest(model.vectors, queries, k, model.threads, model.top)
+            unanswered = []
+            for item, excluded, row in zip(
+                pending, given[pending].tolist(), ranked.tolist(), strict=True
+            ):
+                words = (variant(found) for found in row if found >= 0)
+                guess = next((word for word in words if word not in excluded), None)
+                hits[item] = guess in answers[item]
+                if guess is None and len(row) == k and row[-1] >= 0:
+                    unanswered.append(item)
+            pending, k = np.array(unanswered, np.int64), 4 * k
+        return {"accuracy": hits}
+
+    def conditions(self, model: EvaluatedModel, has_other_metrics: bool) -> str:
+        return f"method:{model.settings.method}|case:folded|{model.unknown}"
+
+    def summary(
+        self, chief: list[Doubles], others: dict[str, Doubles], covered: Longs, seed: int
+    ) -> Summary:
+        hits = np.full(len(self.items), np.nan)
+        hits[covered] = chief[0]
+        summary = super().summary(chief, others, covered, seed)
+        return summary._replace(sections=_sections(self.items, hits))
+
+
+def _sections(questions: list[Analogy], hits: Doubles) -> list[Section]:
+    members: dict[str, list[int]] = {}
+    for number, item in enumerate(questions):
+        members.setdefault(item.section, []).append(number)
+    if list(members) == [""]:
+        return []
+    # Google's set marks its syntactic sections by their names, and results quote the two halves.
+    syntactic = [name for name in members if name.startswith("gram")]
+    if 0 < len(syntactic) < len(members):
+        members |= {
+            half: [n for name in members if (name in syntactic) == wanted for n in members[name]]
+            for half, wanted in (("semantic", False), ("syntactic", True))
+        }
+    sections = []
+    for name, numbers in members.items():
+        answered = hits[numbers][~np.isnan(hits[numbers])]
+        score = float(answered.mean()) if len(answered) else None
+        sections.append(Section(name, score, len(answered), len(numbers)))
+    return sections
+
+
+def read(file: SetFile) -> AnalogySet | None:
+    name, lines, certain = file.name, file.lines, file.is_certain
+    titles = {n: match[1] for n, line in enumerate(lines, 1) if (match := _SECTION.fullmatch(line))}
+    # Whatever stands just above the first section's title is no question.
+    preamble = first if (first := min(titles, default=0)) <= _PREAMBLE_LINES else 0
+    numbered = enumerate(lines, 1)
+    lines = [
+        "" if n in titles or n < preamble else line.replace("\xa0", " ") for n, line in numbered
+    ]
+    certain = certain or bool(titles)
+    headed = find_table(lines, lambda row: len(row) >= 4)
+    if headed is not None and (items := _headed_questions(headed, name)):
+        return AnalogySet(name, items)
+
+    table = find_table(
+        lines, lambda row: len(row) == 4 and (certain or not any(map(is_number, row[2:])))
+    )
+    if table is None:
+        return None
+    rows = list(table.rows)
+    if titles and (
+        skipped := [n for n, line in enumerate(lines[: rows[0][0] - 1], 1) if line.strip(" \t,;")]
+    ):
+        raise _not_a_question(name, skipped[0])
+    if not (certain or sum(len(row) == 4 for _, row in rows) >= _LEAST_FITTING_SHARE * len(rows)):
+        return None
+    items, section, done = [], "", 0
+    for number, row in rows:
+        for line in range(done, number):
+            section = titles.get(line, section)
+        if len(row) != 4:
+            raise _not_a_question(name, number)
+        items.append(Analogy(row[0], row[1], row[2], (row[3],), section))
+        done = number
+    return AnalogySet(name, items)
+
+
+def _headed_questions(table: Table, name: str) -> list[Analogy]:
+    for _, header in islice(table.rows, 10):
+        columns = [i for i, cell in enumerate(header) if _QUESTION_HEADING.fullmatch(cell)]
+        if len(columns) == len({header[i] for i in columns}) == 4:
+            break
+    else:
+        return []
+    sections = [i for i, cell in enumerate(header) if _SECTION_HEADING.fullmatch(cell)][:1]
+    items = []
+    for number, row in table.rows:
+        if len(row) <= max(columns):
+            raise _not_a_question(name, number)
+        a, b, c, d = (row[i] for i in columns)
+        items.append(Analogy(a, b, c, (d,), "".join(row[i] for i in sections if i < len(row))))
+    return items
+
+
+def _not_a_question(name: str, line: int) -> WvError:
+    return WvError(
+        f"{name}, line {line}: an analogy needs four words, as in `man king woman queen`"
+    )

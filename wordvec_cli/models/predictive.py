@@ -1,0 +1,120 @@
+"""What the models share that learn by predicting the words of a window."""
+
+import math
+import re
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.core.parameters import DEFAULT_WINDOW, LONGEST_NGRAM, Window
+from wordvec_cli.core.vectors import VectorSet
+from wordvec_cli.errors import UsageError
+from wordvec_cli.models.base import ContextScoring, Model
+from wordvec_cli.models.corpus_defaults import FEWEST_EPOCHS, epochs_for, sample_for
+from wordvec_cli.options.option import AUTO
+from wordvec_cli.training.fitted import Emit
+from wordvec_cli.training.job import EpochPlan, TrainingJob
+from wordvec_cli.training.losses import LOSSES
+
+if TYPE_CHECKING:
+    from wordvec_cli.text.corpus import Corpus
+    from wordvec_cli.training.model import PredictiveModel
+    from wordvec_cli.training.rounds import Schedule
+
+Preset = Literal["fast", "best"]
+
+# More passes over a small text would wash out what the old vectors knew.
+_WARM_START_GAIN = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowModel(Model):
+    job_options = ("log", "checkpoint", "init")
+    presets: ClassVar[dict[str, dict[str, Any]]]
+    """What each changes, beside the epochs and the subsampling."""
+
+    preset: Preset | None = None
+    loss: str = "negative"
+    window: Window = DEFAULT_WINDOW
+    negatives: int
+    epochs: int = AUTO
+    lr: float
+    sample: float = AUTO
+    noise_exponent: float = 0.75
+    subwords: str = "none"
+    word_weight: float = 1
+    emit: Emit = AUTO
+    freeze: bool = False
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Self:
+        preset = cls.presets.get(options.get("preset", ""), {})
+        if options.get("preset") == "best" and options.get("emit") in (None, "word", "blend"):
+            preset = preset | {"subwords": "3-6", "word_weight": 6.0}
+        return super().of(options, {**preset, **(defaults or {})})
+
+    def unused(self) -> dict[str, str]:
+        reasons: dict[str, str] = {}
+        if not LOSSES[self.loss].draws_noise:
+            reasons |= dict.fromkeys(("negatives", "noise_exponent"), f"--loss {self.loss}")
+        if self.subwords == "none":
+            reasons["word_weight"] = "a model without --subwords"
+        return reasons
+
+    def check(self) -> None:
+        if self.ngram_lengths() and self.emit in ("context", "sum"):
+            raise UsageError(
+                f"--emit {self.emit} does not apply to --subwords, which compose words"
+            )
+
+    def ngram_lengths(self) -> tuple[int, int] | None:
+        if self.subwords == "none":
+            return None
+        match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", self.subwords)
+        if not (match and 1 <= int(match[1]) <= int(match[2] or match[1]) <= LONGEST_NGRAM):
+            raise UsageError(
+                f"--subwords must be `none`, or lengths from 1 to {LONGEST_NGRAM} such as 3-6"
+            )
+        return int(match[1]), int(match[2] or match[1])
+
+    def for_corpus(self, counts: Longs, is_warm: bool = False) -> Self:
+        epochs, sample = epochs_for(int(counts.sum())), sample_for(counts)
+        if self.preset == "fast":
+            epochs = math.ceil(epochs / 3)
+        elif is_warm:
+            epochs = max(FEWEST_EPOCHS, epochs // _WARM_START_GAIN)
+        sample /= 2 if self.preset == "best" else 1
+        return self.resolved(epochs=epochs, sample=sample, emit="blend" if self.preset else "word")
+
+    @property
+    def plan(self) -> EpochPlan:
+        return EpochPlan(self.epochs, self.lr, self.seed)
+
+    def new_rows(self, corpus: "Corpus") -> "PredictiveModel":
+        from wordvec_cli.training.model import PredictiveModel
+
+        noise = self.negatives, self.noise_exponent
+        return PredictiveModel(corpus, self.dim, self.plan, LOSSES[self.loss], *noise)
+
+    @abstractmethod
+    def schedule(
+        self, rows: "PredictiveModel", corpus: "Corpus", has_short_rounds: bool
+    ) -> tuple["Schedule", Doubles]:
+        """With how often each word is trained, up to a factor.
+
+        N-grams are updated, and frozen rows put back, between two rounds, which must then be short.
+        """
+
+    def fit(self, job: TrainingJob) -> VectorSet:
+        from wordvec_cli.models.predictive_fit import fit_windows
+
+        return fit_windows(self, job)
+
+    @classmethod
+    def context_scoring(cls, trained: Mapping[str, Any]) -> ContextScoring:
+        loss = LOSSES.get(str(trained.get("loss")))
+        is_relative = loss is not None and loss.is_relative_to_noise
+        exponent = trained.get("noise_exponent", 0) * is_relative
+        return ContextScoring(prior_exponent=exponent, sample=trained.get("sample", 0))

@@ -1,0 +1,1 @@
+"""Options, each declared once for the command line and for Python."""

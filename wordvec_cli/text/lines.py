@@ -1,0 +1,73 @@
+"""A text from Python's lines, each a string or a list of tokens."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
+from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.streams.inputs import MemoryPath
+from wordvec_cli.streams.spool import spooled_file
+from wordvec_cli.text.source import BREAKS, TextSource
+
+_LINES_AT_ONCE = 1024
+_SEPARATORS = re.compile(r"[ \t\n\r\v\f\0]")
+
+
+def source_of_lines(lines: Iterable[Any], tokenizer: Tokenizer = NO_TOKENIZER) -> TextSource:
+    return TextSource([file_of_lines(lines)], tokenizer=tokenizer)
+
+
+def file_of_lines(lines: Iterable[Any]) -> MemoryPath:
+    """A missing value is an empty line, so that results still match their input row for row."""
+
+    def pieces() -> Iterator[bytes]:
+        # Iterating over a Polars column of lists would make a new column of each row.
+        rest = iter(lines.to_list() if hasattr(lines, "to_list") else lines)
+        # Each line is spelled as it comes, since a generator may fill the same list again.
+        while some := list(map(_as_line, islice(rest, _LINES_AT_ONCE))):
+            yield "\n".join([*some, ""]).encode(errors="ignore")
+
+    return spooled_file("the lines", pieces())
+
+
+def as_key(token: object) -> str:
+    """The number 17 and the text "17" are the same word."""
+    if isinstance(token, str) or (isinstance(token, Integral) and not isinstance(token, bool)):
+        return str(token)
+    shown = f"{type(token).__name__} {quoted(str(token))}"
+    raise WvError(f"a word is a string or a whole number, not the {shown}")
+
+
+def _as_line(line: Any) -> str:
+    if isinstance(line, str):
+        return line if line.isprintable() else BREAKS.sub(" ", line)
+    if isinstance(line, bytes | Mapping) or hasattr(line, "_fields"):
+        raise WvError(f"a line is a string or a list of tokens, not {type(line).__name__}")
+    if isinstance(line, os.PathLike):
+        raise WvError("give several files as a list, such as sorted(folder.glob(...))")
+    if not isinstance(line, Iterable):
+        return "" if _is_missing(line) else as_key(line)
+    tokens = (
+        line.tolist() if hasattr(line, "tolist") else line if type(line) is list else list(line)
+    )
+    try:
+        text = " ".join(tokens)
+    except TypeError:
+        is_plain = set(map(type, tokens)) == {int}
+        text = " ".join(tokens := list(map(str if is_plain else as_key, tokens)))
+    if text.count(" ") >= len(tokens) or not text.isprintable() or not all(tokens):
+        for token in filter(lambda one: not one or _SEPARATORS.search(one), tokens):
+            raise WvError(
+                f"a token cannot be empty or hold white space, as {quoted(token)} does; "
+                "join its words with _"
+            )
+    return text
+
+
+def _is_missing(value: object) -> bool:
+    """None, NaN, or pandas's NA."""
+    return value is None or str(value) in ("nan", "<NA>")
