@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup test test-cpus lint demo bench docs lock
+.PHONY: setup test test-all test-cpus lint demo bench docs lock
 .DELETE_ON_ERROR:
 
 setup: .venv/installed
@@ -13,11 +13,19 @@ setup: .venv/installed
 	"$(BIN)/python" -m pip install --quiet --no-deps --editable .
 	touch $@
 
+PYTEST := "$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4
+
 test: setup
-	"$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4
+	$(PYTEST)
+
+# The second tier also needs Chromium on the PATH.
+test-all: test
+	"$(BIN)/python" -m pip install --quiet --require-hashes --no-deps -r requirements-heavy.lock
+	"$(BIN)/python" -m pip install --quiet torch==2.13.0
+	$(PYTEST) --heavy
 
 # The kernels and the files, with numba held to a generic CPU and, where this one has it, to AVX2.
-CPU_TESTS := "$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4 tests/kernels tests/formats \
+CPU_TESTS := $(PYTEST) tests/kernels tests/formats tests/topk \
 	tests/training/test_resuming.py tests/text/test_word_table.py tests/counting/test_windows.py \
 	tests/senses/test_clustering.py tests/alignment/test_methods.py
 test-cpus: setup
@@ -44,6 +52,8 @@ docs: setup
 	"$(BIN)/python" -m tests.reference_page > docs/commands.md
 
 # Needs uv.
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header pyproject.toml
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header \
-		--extra dev pyproject.toml -o requirements.lock
+	$(LOCK) --extra dev -o requirements.lock
+	$(LOCK) --extra heavy-tests --constraint requirements.lock -o requirements-heavy.lock \
+		$$(sed -n 's/==.*//; s/^[a-z].*/--no-emit-package &/p' requirements.lock)
