@@ -29,6 +29,7 @@ def published(data: Data) -> None:
     race(
         "10,000 neighbours", f"wv neighbors -e {own} < {words}", f"{peer} {native} batch < {words}"
     )
+    run(f"python -m benchmarks.in_process {own} >&2")
     if data.analogies:
         race(
             "eval", f"wv eval {own} {data.analogies}", f"{peer} {native} evaluate {data.analogies}"
