@@ -35,12 +35,13 @@ def test_an_unknown_word_is_a_key_error_that_can_cross_processes():
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 
 
-def test_nothing_that_goes_in_or_comes_out_is_shared():
+def test_nothing_that_goes_in_or_comes_out_can_change_them():
     array = np.ones((2, 2), np.float32)
     vectors = Vectors(["a", "b"], array)
     array[:] = 0
-    for key in ("b", "b", ["b"], ["b", "a"]):
-        vectors[key][:] = 5
+    assert not any(vectors["b"].flags.writeable for _ in range(2))
+    for copied in (vectors[["b"]], vectors[["b", "a"]], api.vector(vectors, "a")):
+        copied[:] = 5
     assert vectors.rows().tolist() == [[1, 1], [1, 1]]
 
 

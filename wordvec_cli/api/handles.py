@@ -30,8 +30,10 @@ _NUMBERS_PER_SEARCH = 1 << 26
 class Handle:
     def __init__(self, parts: VectorSet) -> None:
         self._parts = parts
+        self._rows = parts.storage.matrix.view()
+        self._rows.flags.writeable = False
         self._checked: dict[Any, int] = {}
-        """Keys whose rows are known to be sound, and need no scaling."""
+        """Keys whose rows are known to be sound, and can be handed out as they are stored."""
         self._sketch: Sketch | None = None
         self._searches = 0
 

@@ -6,23 +6,22 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from wordvec_cli.api.corpora import Corpus, text_source
 from wordvec_cli.api.handles import Handle, parts_of
 from wordvec_cli.api.public import public
 from wordvec_cli.api.rows import as_file
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
+from wordvec_cli.core.vocabulary import as_key
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.files import open_vector_output
 from wordvec_cli.formats.registry import format_for
-from wordvec_cli.options.common import Among, Answers, Output, RowLabels, Threads
+from wordvec_cli.options.common import Among, Answers, FileOrItems, Output, RowLabels, Threads
 from wordvec_cli.options.option import Option
 from wordvec_cli.queries import answers
 from wordvec_cli.queries.answers import Neighbor, Resolved
 from wordvec_cli.queries.lookup import allowed_rows, look_up
 from wordvec_cli.queries.questions import Method
 from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.text.lines import as_key
 from wordvec_cli.text.options import SET_BY_VECTORS, TextOptions
 
 if TYPE_CHECKING:
@@ -132,7 +131,7 @@ def analogy(
 @public(without=SET_BY_VECTORS)
 def embed(
     vectors: "Vectors | PathLike",
-    text: Corpus,
+    text: FileOrItems,
     *,
     output: Output = None,
     to: Annotated[
@@ -150,6 +149,7 @@ def embed(
     The text is tokenised as the vectors' own was. A line with no known word gets zeros, but a
     whole text without one is an error.
     """
+    from wordvec_cli.api.corpora import text_source
     from wordvec_cli.queries import embedding
 
     source, form = (

@@ -10,6 +10,7 @@ from wordvec_cli.api.public import public
 from wordvec_cli.api.queries import Key
 from wordvec_cli.api.rows import Rows, tokens_of
 from wordvec_cli.api.vectors import Vectors, wrap
+from wordvec_cli.core.vocabulary import as_key
 from wordvec_cli.formats.files import open_vector_output
 from wordvec_cli.options.common import Output, Threads
 from wordvec_cli.options.option import Option
@@ -17,7 +18,6 @@ from wordvec_cli.senses import listing
 from wordvec_cli.senses.listing import Sense
 from wordvec_cli.senses.settings import SenseOptions, SenseSettings
 from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.text.lines import as_key
 from wordvec_cli.text.options import SET_BY_VECTORS, TextOptions
 
 _NOT_FOR_SENSES = (*SET_BY_VECTORS, "keep_case", "id_column", "per_file")

@@ -11,7 +11,7 @@ from wordvec_cli.api.queries import Key
 from wordvec_cli.api.rows import Rows, as_file
 from wordvec_cli.api.vectors import Vectors, wrap
 from wordvec_cli.core.maps import Map, Side
-from wordvec_cli.core.vocabulary import decode_word
+from wordvec_cli.core.vocabulary import as_key, decode_word
 from wordvec_cli.errors import UsageError
 from wordvec_cli.formats.files import open_vector_output
 from wordvec_cli.formats.own.maps import load_map, write_map
@@ -32,7 +32,6 @@ from wordvec_cli.queries.lookup import allowed_rows, look_up
 from wordvec_cli.reduction.settings import ReduceOptions, ReduceSettings
 from wordvec_cli.streams.inputs import PathLike, input_paths
 from wordvec_cli.streams.outputs import check_distinct_outputs, optional_output
-from wordvec_cli.text.lines import as_key
 
 if TYPE_CHECKING:
     from wordvec_cli.alignment.translation import Translator

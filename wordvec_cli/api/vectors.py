@@ -16,14 +16,13 @@ from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet
-from wordvec_cli.core.vocabulary import Vocabulary, encode_word
+from wordvec_cli.core.vocabulary import Vocabulary, as_key, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.files import open_vector_output
 from wordvec_cli.formats.foreign.rows import checked_norms
 from wordvec_cli.provenance import Step
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.streams.inputs import PathLike
-from wordvec_cli.text.lines import as_key
 
 
 class Vectors(Handle):
@@ -74,9 +73,9 @@ class Vectors(Handle):
         return is_key and self._parts.words.find(str(word)) is not None
 
     def __getitem__(self, words: Key | Iterable[Key]) -> Floats:
-        """A copy of a word's row. A word without one is looked up as `vector` does."""
+        """A word's row, read-only. A word without one is looked up as `vector` does."""
         try:
-            return self._parts.storage.matrix[self._checked[words]].astype(np.float32)
+            return self._rows[self._checked[words]]
         except (KeyError, TypeError):
             pass
         if isinstance(words, str) or not isinstance(words, Iterable):
@@ -103,8 +102,9 @@ class Vectors(Handle):
         parts, key = self._parts, as_key(word)
         if parts.tokenizer.has_pieces or (found := parts.words.find(key)) is None:
             return look_up(parts, key).row
-        row = parts.rows(slice(found, found + 1))[0].copy()
-        if parts.storage.scales is None:
+        row = parts.rows(slice(found, found + 1))[0]
+        row.flags.writeable = False
+        if parts.storage.dtype == "float32":
             self._checked[word] = found
             # After so many lookups, one pass costs less than checking the rows one by one.
             if parts.words.ids is not None and len(self._checked) < len(self):

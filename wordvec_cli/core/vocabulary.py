@@ -4,13 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
+from numbers import Integral
 from typing import Self, overload
 
 import numpy as np
 
 from wordvec_cli.core.arrays import Bytes, Ids, Longs
 from wordvec_cli.core.ordering import byte_order
-from wordvec_cli.errors import WvError
+from wordvec_cli.errors import WvError, quoted
 
 _SCANS_IN_A_DICT = 30
 _TAKEN_AT_ONCE = 1 << 14
@@ -25,6 +26,14 @@ def encode_word(word: str) -> bytes:
 
 def decode_word(word: bytes) -> str:
     return word.decode("utf-8", "surrogateescape")
+
+
+def as_key(token: object) -> str:
+    """The number 17 and the text "17" are the same word."""
+    if isinstance(token, str) or (isinstance(token, Integral) and not isinstance(token, bool)):
+        return str(token)
+    shown = f"{type(token).__name__} {quoted(str(token))}"
+    raise WvError(f"a word is a string or a whole number, not the {shown}")
 
 
 class Vocabulary(Sequence[str]):
@@ -168,8 +177,8 @@ class Vocabulary(Sequence[str]):
 
     def bytes_of(self, word_id: int) -> bytes:
         # A mapped file is checked only where it is read, so that opening it costs nothing.
-        if 0 <= word_id < len(self):
-            start, end = self.offsets[word_id : word_id + 2].tolist()
+        if 0 <= word_id < len(self.counts):
+            start, end = self.offsets.item(word_id), self.offsets.item(word_id + 1)
             if 0 <= start <= end <= len(self.utf8):
                 return self.utf8[start:end].tobytes()
         raise self._corrupt()

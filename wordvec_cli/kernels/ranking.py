@@ -39,15 +39,23 @@ def keep_best(scores: Floats, first_id: int, ids: Ids, best: Floats) -> None:
 
 
 @kernel
-def score_blocks(codes: NDArray[np.int8], query: Floats, scores: Floats) -> None:
-    """`scores[b, r]` becomes the dot product of the query with `codes[b, :, r]`."""
+def score_blocks(
+    codes: NDArray[np.int8], steps: Floats, query: Floats, scores: Floats, highest: Floats
+) -> None:
+    """`scores[b, r]` becomes the dot product of the query with `steps[b] * codes[b, :, r]`.
+
+    `highest[g, r]` rises to the best score of the blocks b whose remainder by its length is g.
+    """
     dim, parts = codes.shape[1], (0, LANES, 2 * LANES, 3 * LANES)
     for block in range(len(codes)):
         sums = simd.zeros(parts)
         for column in range(dim):
             start = (block * dim + column) * BLOCK_ROWS
             sums += simd.load_bytes(codes, parts, start) * query[U(column)]
+        sums = sums * steps[U(block)]
         simd.store(scores, parts, block * BLOCK_ROWS, sums)
+        group = block % len(highest) * BLOCK_ROWS
+        simd.store(highest, parts, group, simd.maximum(sums, load(highest, parts, group)))
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.vectors import VectorSet, unit
+from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.queries.lookup import Entry, look_up
 from wordvec_cli.queries.questions import Method, Question
@@ -88,7 +89,9 @@ def answer(
 
 def neighbors_of(vectors: VectorSet, ids: Longs, scores: Floats) -> list[list[Neighbor]]:
     """What a search found, in words."""
-    spelled = {found: vectors.words[found] for found in set(ids[ids >= 0].tolist())}
+    spelled = {
+        found: decode_word(vectors.words.bytes_of(found)) for found in set(ids[ids >= 0].tolist())
+    }
     return [
         [Neighbor(spelled[found], score) for found, score in zip(*row, strict=True) if found >= 0]
         for row in zip(ids.tolist(), scores.tolist(), strict=True)

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from numbers import Integral
 from typing import Any
 
 from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
+from wordvec_cli.core.vocabulary import as_key
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.streams.inputs import MemoryPath
 from wordvec_cli.streams.spool import spooled_file
@@ -32,14 +32,6 @@ def file_of_lines(lines: Iterable[Any]) -> MemoryPath:
             yield "\n".join([*some, ""]).encode(errors="ignore")
 
     return spooled_file("the lines", pieces())
-
-
-def as_key(token: object) -> str:
-    """The number 17 and the text "17" are the same word."""
-    if isinstance(token, str) or (isinstance(token, Integral) and not isinstance(token, bool)):
-        return str(token)
-    shown = f"{type(token).__name__} {quoted(str(token))}"
-    raise WvError(f"a word is a string or a whole number, not the {shown}")
 
 
 def _as_line(line: Any) -> str:
