@@ -114,6 +114,7 @@ def test_the_options_of_an_autoencoder():
     )
 
 
+@pytest.mark.heavy
 def test_lle_unrolls_a_swiss_roll():
     roll, angle = swiss_roll(700)
     places, other = (
@@ -125,6 +126,7 @@ def test_lle_unrolls_a_swiss_roll():
     assert fits[0] > 0.95 > fits[1]
 
 
+@pytest.mark.heavy
 def test_tsne_keeps_clusters_apart_on_any_threads():
     random = np.random.default_rng(0)
     rows = np.repeat(3 * random.normal(size=(3, 10)), 30, axis=0) + random.normal(size=(90, 10))
@@ -158,6 +160,7 @@ def test_a_saved_map_repeats_the_reduction(wv, write, method):
 
 
 @pytest.mark.parametrize("method", ["pca", "lle", "tsne"])
+@pytest.mark.heavy
 def test_vectors_that_are_all_the_same_are_refused(method):
     with pytest.raises(WvError, match="are the same"):
         reduce(
@@ -189,6 +192,7 @@ def test_more_directions_than_vectors_are_still_orthonormal():
     assert np.allclose(matrix.T @ matrix, np.eye(19), atol=1e-5)
 
 
+@pytest.mark.heavy
 def test_a_layout_leaves_out_rows_of_zeros():
     rows = VECTORS.rows()[:40]
     plain, padded = (

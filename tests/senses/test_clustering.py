@@ -94,6 +94,7 @@ def test_a_context_is_the_weighted_mean_within_its_line():
 
 
 @pytest.mark.parametrize("groups", [1, 2, 5])
+@pytest.mark.heavy
 def test_partition_scores_are_scikit_learns(groups):
     from sklearn.metrics import adjusted_rand_score, v_measure_score
 
