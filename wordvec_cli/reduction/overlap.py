@@ -15,6 +15,7 @@ from wordvec_cli.topk.scoring import BiasedProducts
 
 NEIGHBORS = 10
 _MOST_WORDS, _MOST_ASKED = 10_000, 500
+_ASKED_AT_ONCE = 64
 
 
 def neighbor_overlap(
@@ -31,7 +32,8 @@ def neighbor_overlap(
 
 
 def _closest(points: Floats, asked: Longs, workers: Workers) -> Longs:
-    by_distance = BiasedProducts(points[asked], np.einsum("ij,ij->i", points, points) / -2)
+    halves = np.einsum("ij,ij->i", points, points) / 2
+    by_distance = BiasedProducts(points[asked], -halves, _ASKED_AT_ONCE)
     # The origin is a place like any other, so no row may pass for an absent one.
     storage = Storage(points, stored_norms=np.ones(len(points), np.float32))
     pool, k = replace(VectorSet.numbered(points), storage=storage), min(NEIGHBORS, len(points) - 1)
