@@ -85,7 +85,9 @@ class Embedder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, texts: Iterable[Any]) -> Floats:
         """A matrix with a row for each text."""
         lines, parts = _lines(texts), parts_of(self._fitted())
-        source = text_source(iter(lines), {"tokenize": self._is_raw(lines)})
+        # Vectors from elsewhere may tell the cases apart, and a lookup falls back to lower case.
+        is_raw = self._is_raw(lines)
+        source = text_source(iter(lines), {"tokenize": is_raw, "keep_case": is_raw})
         return embed(parts, source, self.pooling, self.threads, needs_known=False).rows()
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:

@@ -90,6 +90,7 @@ def test_every_kind_of_corpus_gives_the_same_vectors(write):
         Path(paths[0]).parent,
         iter(lines),
         [line.split() for line in lines],
+        [f"{line}\n".split(" ") for line in lines],
         numbers,
         np.array(numbers),
         np.array(lines),
@@ -105,6 +106,11 @@ def test_every_kind_of_corpus_gives_the_same_vectors(write):
 def test_rows_match_their_lines_whatever_those_hold(lines):
     vectors = api.Vectors(["x"], [[1]])
     assert api.embed(vectors, [*lines, "x"]).ravel().tolist() == [0] * len(lines) + [1]
+
+
+def test_one_mistyped_file_is_reported(write):
+    with pytest.raises(WvError, match="my text: No such file"):
+        api.train([write(TEXT), "my text"], min_count=1)
 
 
 def test_a_job_that_answers_line_for_line_never_opens_a_line(write):

@@ -35,7 +35,7 @@ def test_phrases_and_pieces_feed_the_other_functions():
     lines = [f"{line} new york" for line in LINES]
     found = api.phrases(lines)
     assert list(found) == [("new york", 1.0, 300)]
-    for table in (found, list(found), [found]):
+    for table in (found, list(found), [found], ["new york"], [("new", "york")]):
         assert list(api.tokenize(["New York"], phrases=table)) == [["new_york"]]
     model = api.bpe(lines, size=40)
     pieces = api.tokenize(["New t1w2"], bpe=model)
@@ -85,7 +85,7 @@ def test_a_map_from_pairs_translates_glosses_and_is_scored():
     assert api.translate(mapping, A, B, "a500")[0].word == "b500"
     assert [one[0].word for one in api.translate(mapping, A, B, ["a1", "a2"], k=1)] == ["b1", "b2"]
     assert list(api.gloss(mapping, A, B, ["a1 zebra", ["a2"]])) == ["b1 zebra", "b2"]
-    (score,) = api.evaluate(A, dict(pairs[400:]), mapping=mapping, target=B)
+    (score,) = api.evaluate(A, {a: [b, "b0"] for a, b in pairs[400:]}, mapping=mapping, target=B)
     assert (score.kind, score.total, score.score > 0.9) == ("dictionary", 200, True)
     assert api.apply(mapping, A).space == api.apply(mapping, B, "target").space
 
@@ -105,7 +105,12 @@ def test_vectors_are_converted_described_and_drawn(tmp_path):
     assert api.info(tmp_path / "small.wv")["dtype"] == "int8"
     assert api.reduce(V, dim=2, top=5).rows().shape == (5, 2)
     picture = api.plot(V, arrows=[("king", "queen")], output=tmp_path / "page.html")
-    assert picture.data == Path(tmp_path / "page.html").read_bytes()
+    picture.save(tmp_path / "copy.html")
+    assert (
+        picture.data
+        == (tmp_path / "copy.html").read_bytes()
+        == Path(tmp_path / "page.html").read_bytes()
+    )
     assert picture._repr_mimebundle_()["text/html"].count("<") == 2
 
 

@@ -28,6 +28,21 @@ def test_it_reads_like_a_dict():
     assert np.array_equal(np.asarray(V), V.rows())
 
 
+def test_dicts_go_in_and_come_out():
+    assert Vectors({"b": 1, "a": 0}, [[0], [1]])["b"] == dict(Vectors(["b"], [[1]]))["b"]
+    assert (V.get("king").tolist(), V.get("zebra", 5)) == (ROYALS["king"], 5)
+
+
+def test_gensims_habits_are_answered():
+    with pytest.raises(AttributeError, match="use neighbors"):
+        V.most_similar("king")
+    for ask in (lambda: V.neighbors("king", topn=3), lambda: V.neighbors("king", 3)):
+        with pytest.raises(WvError, match=r"\bk\b"):
+            ask()
+    with pytest.raises(WvError, match="True or False"):
+        V.neighbors("king", among=V.rows()[:, 0] > 0)
+
+
 def test_an_unknown_word_is_a_key_error_that_can_cross_processes():
     with pytest.raises(KeyError, match="did you mean queen") as caught:
         V[["king", "qeuen"]]
@@ -39,6 +54,7 @@ def test_nothing_that_goes_in_or_comes_out_can_change_them():
     array = np.ones((2, 2), np.float32)
     vectors = Vectors(["a", "b"], array)
     array[:] = 0
+    assert not vectors.rows().flags.writeable
     assert not any(vectors["b"].flags.writeable for _ in range(2))
     for copied in (vectors[["b"]], vectors[["b", "a"]], api.vector(vectors, "a")):
         copied[:] = 5
@@ -68,6 +84,7 @@ def test_a_damaged_row_is_never_handed_out():
 def test_whole_numbers_are_words_and_not_rows():
     items = Vectors([7, 0, 3], [[1, 0], [0, 1], [1, 0.1]])
     assert (items[0].tolist(), 7 in items, np.int64(1) in items) == ([0, 1], True, False)
+    assert (7 in items.words, items.words.find(3)) == (True, 2)
     assert items.neighbors(7)[0].word == "3"
     assert [found[0].word for found in items.neighbors(np.array([7, 3]))] == ["3", "7"]
 
@@ -82,6 +99,8 @@ def test_whole_numbers_are_words_and_not_rows():
         (["a", "b"], [[1], [1e300]], "too large"),
         (["a", "b"], [[1], ["x"]], "only numbers"),
         (["a", None], np.ones((2, 2)), "not the NoneType"),
+        ({"a", "b"}, np.ones((2, 2)), "not a set"),
+        ({"a": 1, "b": 2}, np.ones((2, 2)), "from 0 up"),
         ([], np.ones((0, 2)), "no vectors"),
     ],
 )
@@ -94,7 +113,7 @@ def test_questions_take_words_vectors_and_batches():
     assert V.analogy("king", "man", "woman", k=1) == V.neighbors("king", "woman", minus="man", k=1)
     assert words_of(V.analogy("king", "man", "woman", k=1, method="mul")) == ["queen"]
     assert words_of(V.neighbors(V["king"], k=2)) == ["king", "prince"]
-    assert V.neighbors([1.0, 1, 0, 0]) == V.neighbors(V["king"])
+    assert V.neighbors([1.0, 1, 0, 0]) == V.neighbors([1, 1, 0, 0]) == V.neighbors(V["king"])
     assert V.neighbors(V["king"], "woman", minus=[V["man"]], k=1)[0].word == "queen"
     assert [words_of(one) for one in V.neighbors(V[["king", "man"]], k=1)] == [["king"], ["man"]]
     assert [words_of(one) for one in V.neighbors(["king", "apple"], k=1)] == [["prince"], ["Paris"]]
@@ -107,9 +126,9 @@ def test_questions_take_words_vectors_and_batches():
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        (np.ones(3), "4 finite numbers"),
+        (np.ones(3), "4 numbers"),
         (np.zeros(4), "is zero"),
-        (np.full(4, np.nan), "finite"),
+        (np.full(4, np.nan), "NaN"),
         (1.5, "not the float"),
     ],
 )

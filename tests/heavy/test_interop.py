@@ -65,7 +65,7 @@ def test_tables_of_every_layout(vectors):
 def test_numbered_keys_must_be_named(library):
     table = library.DataFrame({"id": [7, 8], "x": [0.5, 1.5]})
     with pytest.raises(WvError, match="name the column of words with key="):
-        Vectors.from_dataframe(table)
+        Vectors.from_dataframe(table.iloc[[1, 0]] if library is pandas else table)
     assert Vectors.from_dataframe(table, key="id")[8].tolist() == [1.5]
 
 
@@ -79,7 +79,7 @@ def test_torch(vectors):
         False,
     )
     assert_same(Vectors.from_torch(embedding, vectors.words), vectors)
-    assert vectors.neighbors(torch.tensor(vectors["t0w1"]))[0].word == "t0w1"
+    assert vectors.neighbors(embedding.weight[vectors.words.find("t0w1")])[0].word == "t0w1"
 
 
 @pytest.mark.parametrize("library", [pandas, polars])
@@ -124,6 +124,8 @@ def test_the_embedder_with_given_vectors_and_texts_that_it_cannot_read(vectors):
 
 
 def test_the_embedder_keeps_tokens_whole_and_names_its_columns():
+    cased = Embedder(Vectors(["New", "york"], np.eye(2)))
+    assert cased.fit_transform(["New York!"]).tolist() == [[0.5, 0.5]]
     assert "SKU-1" in Embedder(dim=2).fit([["SKU-1", "SKU-2"]] * 9).vectors_
     assert "SKU-1" in Embedder(dim=2, tokenize=False).fit(["SKU-1 SKU-2"] * 9).vectors_
     columns = ColumnTransformer([("words", Embedder(dim=2), "text")]).set_output(transform="pandas")

@@ -1,6 +1,7 @@
 """From whatever a caller gives as a text, and its options, to the one description of it."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import (
     Any,
@@ -23,6 +24,10 @@ from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 Corpus = PathLike | Iterable[Any]
 """A file or a folder, a list of them, or lines: each a string, or a list of its tokens."""
+
+_JUDGED_ITEMS = 20
+# Words, with no sign of a path or a suffix.
+_PHRASE = re.compile(r"[^/\\]* [^/\\.]+")
 
 
 class Files(list[str]):
@@ -62,26 +67,29 @@ def _paths(corpus: Corpus, is_line_for_line: bool) -> Sequence[PathLike] | None:
     if isinstance(corpus, Files):
         return corpus
 
-    def is_path(item: object) -> bool:
-        is_named = isinstance(item, str) and not is_line_for_line and os.path.exists(item)
-        return is_named or isinstance(item, os.PathLike)
-
     # `Path.glob` gives its files in no fixed order, so only a list of them is taken.
-    return (
-        corpus
-        if isinstance(corpus, list | tuple) and corpus and all(map(is_path, corpus))
-        else None
-    )
+    if not isinstance(corpus, list | tuple) or not corpus:
+        return None
+    sample = corpus[:_JUDGED_ITEMS]
+    if any(isinstance(item, os.PathLike) for item in sample):
+        return corpus
+    if is_line_for_line or not all(isinstance(item, str) for item in sample):
+        return None
+    # One mistyped name must not turn the others into text.
+    has_files = 2 * sum(map(os.path.isfile, sample)) >= len(sample)
+    return corpus if has_files or all(map(os.path.isdir, corpus)) else None
 
 
 def _lines(corpus: Any, options: TextOptions) -> PathLike:
     if is_table(corpus):
         headings = list(getattr(corpus, "column_names", None) or corpus.columns)
         if options.get("column") not in headings:
-            raise WvError(
-                "a whole table is no text; give one column, as in table['text'], or name it with "
-                f"column=. It has {', '.join(map(repr, headings[:12]))}"
+            cause = (
+                "a whole table is no text; give one column, as in table['text'], or column='text'"
             )
+            if "column" in options:
+                cause = f"the table has no column {options['column']!r}"
+            raise WvError(f"{cause}. It has {', '.join(map(repr, headings[:12]))}")
         corpus = corpus[options["column"]]
     elif "column" in options:
         raise does_not_apply("column", "lines, but to files and tables")
@@ -93,13 +101,21 @@ def _lines(corpus: Any, options: TextOptions) -> PathLike:
 
 
 def _phrase_tables(phrases: FileOrItems) -> list[PathLike]:
-    """One table, or a list of them."""
-    tables: list[Any] = (
-        [phrases] if isinstance(phrases, str | os.PathLike | Rows) else list(phrases)
-    )
-    if any(isinstance(table, tuple) for table in tables):
-        tables = [tables]
-    return [as_file(table, "the phrases") for table in tables]
+    """One table or a list of them; or a list of phrases, each as a string, its words or a row."""
+    items: list[Any] = [phrases] if isinstance(phrases, str | os.PathLike | Rows) else list(phrases)
+
+    def spelled(item: Any) -> str | None:
+        if isinstance(item, tuple):
+            return " ".join(word for word in item if isinstance(word, str))
+        return (
+            item
+            if isinstance(item, str) and _PHRASE.fullmatch(item) and not os.path.exists(item)
+            else None
+        )
+
+    if items and not isinstance(phrases, str) and all(listed := list(map(spelled, items))):
+        items = [listed]
+    return [as_file(table, "the phrases") for table in items]
 
 
 def _tokenizer(options: TextOptions) -> Tokenizer:

@@ -135,6 +135,8 @@ def merge(
 
     if not shards:
         raise UsageError("merge needs a matrix or a vocabulary")
+    if isinstance(shards[0], list) and any(isinstance(one, Matrix | Rows) for one in shards[0]):
+        raise UsageError("give each shard as an argument of its own, as in merge(*shards)")
     parts: list[Matrix | str] = []
     for shard in shards:
         parts += (
@@ -142,7 +144,7 @@ def merge(
         )
     pruning = VocabularyFilter(min_count or 1, max_size) if min_count or max_size else None
     with optional_output(output, sources=input_paths(*parts)) as destination:
-        total = merge_shards(parts, pruning, threads)
+        total = merge_shards(parts, pruning, threads, destination)
         if destination and isinstance(total, Matrix):
             write_content(total, destination)
         elif destination and isinstance(total, Vocabulary):

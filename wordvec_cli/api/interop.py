@@ -81,9 +81,7 @@ def table_parts(table: Any, key: str | None) -> tuple[list[Any], Any]:
         name for name, column in columns.items() if isinstance(column.head(1).to_list()[0], str)
     ]
     # pandas numbers the rows of a table that has no index, and those numbers are no words.
-    has_index = hasattr(table, "index") and (
-        table.index.name or type(table.index).__name__ != "RangeIndex"
-    )
+    has_index = hasattr(table, "index") and (table.index.name or table.index.dtype.kind not in "iu")
     if key is None and len(texts) == 1:
         key = texts[0]
     if key not in columns and not (key is None and has_index and not texts):
@@ -102,7 +100,15 @@ def torch_weights(embedding: Any) -> NDArray[Any]:
     weights = getattr(embedding, "weight", embedding)
     if not hasattr(weights, "detach"):
         raise ArgumentError(f"expected a torch.nn.Embedding, not {type(embedding).__name__}")
-    return weights.detach().cpu().float().numpy()
+    return as_array(weights)
+
+
+def as_array(values: Any) -> NDArray[Any]:
+    """A tensor may be on a GPU, or be waiting for its gradient."""
+    if hasattr(values, "detach"):
+        values = values.detach().cpu()
+        values = values.float() if values.is_floating_point() else values
+    return np.asarray(values)
 
 
 def _library(module: str) -> Any:

@@ -6,14 +6,14 @@ from typing import Unpack
 
 from wordvec_cli import progress
 from wordvec_cli.api.handles import parts_of
-from wordvec_cli.api.public import public
+from wordvec_cli.api.public import as_wv_errors, public
 from wordvec_cli.api.rows import as_file
 from wordvec_cli.api.vectors import Vectors
 from wordvec_cli.errors import UsageError
 from wordvec_cli.options.common import Output, RowLabels, Threads
 from wordvec_cli.plotting.settings import PictureFormat, PlotOptions, PlotSettings, picture_for
 from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.streams.outputs import optional_output
+from wordvec_cli.streams.outputs import open_output, optional_output
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,6 +25,13 @@ class Picture:
 
     def __repr__(self) -> str:
         return f"<Picture: {self.format}, {progress.byte_size(len(self.data))}>"
+
+    def save(self, path: PathLike) -> None:
+        """Write it as it is. For another format, give `plot` that `to` or `output`."""
+        if picture_for(path) != self.format:
+            raise UsageError(f"this picture is {self.format}; use plot(..., output={str(path)!r})")
+        with as_wv_errors(), open_output(path, binary=True) as output:
+            output.write(self.data)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str | bytes]:
         if self.format == "png":

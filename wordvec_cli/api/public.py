@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import wraps
 from typing import Any, TypeVar, cast, overload
 
+from wordvec_cli.api import gensim_names
 from wordvec_cli.errors import ArgumentError, WvError, describe_failure
 from wordvec_cli.options.keywords import Keyword, keywords_of
 
@@ -43,9 +44,8 @@ def _checking(function: Callable[..., Any], hidden: set[str]) -> Callable[..., A
     @wraps(function)
     def call(*arguments: Any, **named: Any) -> Any:
         for name in named.keys() - keywords.keys():
-            close = "".join(
-                f"; did you mean {one}?" for one in get_close_matches(name, keywords, 1)
-            )
+            meant = gensim_names.OPTIONS.get(name) or "".join(get_close_matches(name, keywords, 1))
+            close = meant and f"; did you mean {meant}?"
             raise ArgumentError(f"{function.__qualname__}() has no option {name}{close}")
         try:
             bound = signature.bind(*arguments, **named)

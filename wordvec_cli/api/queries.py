@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli.api.handles import Handle, parts_of
+from wordvec_cli.api.interop import as_array
 from wordvec_cli.api.public import public
 from wordvec_cli.api.rows import as_file
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import as_key
-from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.errors import ArgumentError, UsageError, WvError
 from wordvec_cli.formats.files import open_vector_output
 from wordvec_cli.formats.registry import format_for
 from wordvec_cli.options.common import Among, Answers, FileOrItems, Output, RowLabels, Threads
@@ -84,9 +85,13 @@ def neighbors(
     and gives a list of such lists.
     """
     parts = parts_of(vectors)
-    is_batch = len(words) == 1 and _is_several(words[0])
-    subtracted = [_term(parts, one) for one in (_listed(minus) if _is_several(minus) else [minus])]
-    sums = [[one] for one in _listed(words[0])] if is_batch else [list(words)]
+    if len(words) == 2 and isinstance(words[0], str) and isinstance(words[1], int):
+        raise ArgumentError(
+            f"for that many answers, write k={words[1]}; for the word, '{words[1]}'"
+        )
+    batch, others = _several(parts, words[0]) if len(words) == 1 else None, _several(parts, minus)
+    subtracted = [_term(parts, one) for one in ([minus] if others is None else others)]
+    sums = [list(words)] if batch is None else [[one] for one in batch]
     questions = [
         answers.combine(parts, [_term(parts, one) for one in plus], subtracted) for plus in sums
     ]
@@ -99,7 +104,7 @@ def neighbors(
         context,
         threads,
     )
-    return found if is_batch else found[0]
+    return found[0] if batch is None else found
 
 
 @public
@@ -166,35 +171,41 @@ def embed(
     return lines.rows()
 
 
-def _is_several(value: Any) -> bool:
-    """Whole numbers are words, so only a row of floats is one vector."""
-    if isinstance(value, str) or not isinstance(value, Iterable):
-        return False
-    if hasattr(value, "__array__"):
-        array = np.asarray(value)
-        return array.ndim > 1 or array.dtype.kind != "f"
-    return not (
-        isinstance(value, Sequence) and any(isinstance(one, float | np.floating) for one in value)
+def is_one(value: Any) -> bool:
+    """Whether it is a single word, if it is anything."""
+    return (
+        isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
     )
 
 
-def _listed(values: Any) -> list[Any]:
-    return list(np.asarray(values, np.float32) if getattr(values, "ndim", 1) > 1 else values)
+def _several(parts: VectorSet, value: Any) -> list[Any] | None:
+    """The terms of a list or a matrix. None if it is one word or one vector."""
+    if is_one(value):
+        return None
+    items = list(as_array(value) if hasattr(value, "__array__") else value)
+    if any(isinstance(one, float | np.floating) for one in items):
+        return None
+    # Whole numbers are words where they can be.
+    are_whole = all(isinstance(one, int | np.integer) for one in items)
+    is_vector = (
+        are_whole and len(items) == parts.dim and not all(one in parts.words for one in items)
+    )
+    return None if is_vector else items
 
 
 def _term(parts: VectorSet, term: Any) -> str | Floats:
-    if isinstance(term, str) or not isinstance(term, Iterable):
+    if is_one(term):
         return as_key(term)
     try:
-        row = np.asarray(term, np.float32)
+        row = np.asarray(as_array(term), np.float32)
     except (TypeError, ValueError):
         raise WvError(
             "give each word as an argument of its own, or one list of them alone"
         ) from None
-    if row.shape != (parts.dim,) or not np.isfinite(row).all():
-        raise WvError(
-            f"a vector must be {parts.dim} finite numbers; this has the shape {row.shape}"
-        )
+    if row.shape != (parts.dim,):
+        raise WvError(f"a vector must be {parts.dim} numbers; this has the shape {row.shape}")
+    if not np.isfinite(row).all():
+        raise WvError("the vector holds NaN or infinity")
     return row
 
 

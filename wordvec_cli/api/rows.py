@@ -9,6 +9,8 @@ from typing import (
     overload,
 )
 
+import numpy as np
+
 from wordvec_cli.api.public import as_wv_errors
 from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError
@@ -72,7 +74,7 @@ def as_file(value: FileOrItems | None, name: str) -> PathLike | None:
         return spooled_file(name, value._pieces())
     if is_table(value):
         raise WvError(f"{name} cannot be a whole table; give a column, or a list of rows")
-    rows = value.items() if isinstance(value, Mapping) else value
+    rows = _entries(value) if isinstance(value, Mapping) else value
     return spooled_file(name, [b"".join(map(_as_line, rows))])
 
 
@@ -81,6 +83,14 @@ def is_table(value: object) -> bool:
     return hasattr(value, "columns") or hasattr(value, "column_names")
 
 
+def _entries(mapping: Mapping[Any, Any]) -> Iterator[tuple[Any, Any]]:
+    """A word may have a list of translations."""
+    for key, value in mapping.items():
+        yield from ((key, one) for one in (value if isinstance(value, list | tuple) else [value]))
+
+
 def _as_line(row: Any) -> bytes:
+    if isinstance(row, bool | np.bool_):
+        raise WvError("give the words themselves, and not True or False for each")
     is_one = isinstance(row, str) or not isinstance(row, Iterable)
     return b"\t".join(encode_word(str(cell)) for cell in ([row] if is_one else row)) + b"\n"

@@ -1,5 +1,6 @@
 """Maps between two spaces, or into a smaller one, and what they make possible."""
 
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
@@ -32,6 +33,7 @@ from wordvec_cli.queries.lookup import allowed_rows, look_up
 from wordvec_cli.reduction.settings import ReduceOptions, ReduceSettings
 from wordvec_cli.streams.inputs import PathLike, input_paths
 from wordvec_cli.streams.outputs import check_distinct_outputs, optional_output
+from wordvec_cli.text.lines import file_of_lines
 
 if TYPE_CHECKING:
     from wordvec_cli.alignment.translation import Translator
@@ -70,7 +72,10 @@ def align(
     if "parallel" in options:
         if len(options["parallel"]) != 2:
             raise UsageError("--parallel takes two texts")
-        files["parallel"] = [text_source(one, {}, True).paths[0] for one in options["parallel"]]
+        files["parallel"] = [
+            one if isinstance(one, str | os.PathLike) else file_of_lines(one)
+            for one in options["parallel"]
+        ]
     settings = AlignSettings.of({**options, **files})
     sources = input_paths(source, target, settings.dictionary, *(settings.parallel or ()))
     with optional_output(output, binary=True, sources=sources) as destination:

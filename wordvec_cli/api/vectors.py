@@ -1,14 +1,14 @@
 """The object that stands for a set of vectors in Python."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordvec_cli.api import interop, queries
+from wordvec_cli.api import gensim_names, interop, queries
 from wordvec_cli.api.handles import Handle
 from wordvec_cli.api.public import public
 from wordvec_cli.api.queries import Key
@@ -39,14 +39,14 @@ class Vectors(Handle):
         self, words: Iterable[Key], array: "ArrayLike", *, counts: "ArrayLike | None" = None
     ) -> None:
         """Row i of `array` belongs to word i. The array is copied, as float32."""
-        keys, name = list(map(as_key, words)), "the array"
+        keys, name = _ordered(words), "the array"
         try:
             with np.errstate(over="ignore"):
-                matrix = np.array(np.asarray(array), np.float32, order="C")
+                matrix = np.array(interop.as_array(array), np.float32, order="C")
             totals = np.zeros(len(keys), np.int64) if counts is None else np.array(counts, np.int64)
         except (TypeError, ValueError, OverflowError) as error:
             raise WvError(f"the array and the counts must hold only numbers: {error}") from None
-        if matrix.ndim != 2 or len(matrix) != len(keys) or isinstance(words, str):
+        if matrix.ndim != 2 or len(matrix) != len(keys):
             raise WvError(
                 f"{len(keys):,} words need a matrix with as many rows, not the shape {matrix.shape}"
             )
@@ -69,8 +69,7 @@ class Vectors(Handle):
         return iter(self._parts.words)
 
     def __contains__(self, word: object) -> bool:
-        is_key = isinstance(word, str | int | np.integer)
-        return is_key and self._parts.words.find(str(word)) is not None
+        return word in self._parts.words
 
     def __getitem__(self, words: Key | Iterable[Key]) -> Floats:
         """A word's row, read-only. A word without one is looked up as `vector` does."""
@@ -78,10 +77,10 @@ class Vectors(Handle):
             return self._rows[self._checked[words]]
         except (KeyError, TypeError):
             pass
-        if isinstance(words, str) or not isinstance(words, Iterable):
-            return self._row(words)
-        keys = list(words)
-        ids = [self._checked.get(key) if isinstance(key, str | int) else None for key in keys]
+        if queries.is_one(words):
+            return self._row(cast(Key, words))
+        keys = [key if type(key) is str else as_key(key) for key in cast(Any, words)]
+        ids = list(map(self._checked.get, keys))
         if None not in ids:
             return self._parts.storage.rows(np.array(ids, np.int64))
         return np.array(
@@ -90,6 +89,12 @@ class Vectors(Handle):
                 for key, row in zip(keys, ids, strict=True)
             ]
         )
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            meant = gensim_names.MEMBERS.get(name)
+            raise AttributeError(f"Vectors have no {name}" + (f"; use {meant}" if meant else ""))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.rows(), dtype, copy=copy)
@@ -105,7 +110,7 @@ class Vectors(Handle):
         row = parts.rows(slice(found, found + 1))[0]
         row.flags.writeable = False
         if parts.storage.dtype == "float32":
-            self._checked[word] = found
+            self._checked[word if type(word) is int else key] = found
             # After so many lookups, one pass costs less than checking the rows one by one.
             if parts.words.ids is not None and len(self._checked) < len(self):
                 for span in row_tiles(len(self), self.dim):
@@ -134,11 +139,21 @@ class Vectors(Handle):
         return self._parts.provenance
 
     def rows(self, ids: slice | ArrayLike = slice(None)) -> Floats:
-        """The vectors as float32, by their place: all, a slice, or an array of rows."""
+        """The vectors as float32: all, or a slice, both read-only; or an array of rows."""
         try:
-            return self._parts.rows(ids if isinstance(ids, slice) else np.asarray(ids))
+            rows = self._parts.rows(ids if isinstance(ids, slice) else np.asarray(ids))
         except IndexError as error:
             raise WvError(f"{error}; to give words, use vectors[words]") from None
+        rows.flags.writeable = rows.flags.owndata
+        return rows
+
+    def keys(self) -> Vocabulary:
+        """The words, as for a dict."""
+        return self.words
+
+    def get(self, word: Key, default: Any = None) -> Any:
+        """A word's row if it is `in` the vectors, and else the default."""
+        return self[word] if word in self else default  # noqa: SIM401
 
     def contexts(self) -> "Vectors":
         """The context vectors, as vectors in their own right."""
@@ -177,6 +192,21 @@ class Vectors(Handle):
     def from_torch(cls, embedding: Any, words: Iterable[Key]) -> "Vectors":
         """From a `torch.nn.Embedding`, or its weights, and the word of each row."""
         return cls(words, interop.torch_weights(embedding))
+
+
+def _ordered(words: Iterable[Key]) -> list[str]:
+    """A dict gives each word's row, as the vocabularies of PyTorch models do."""
+    if isinstance(words, Mapping) and all(
+        isinstance(row, int | np.integer) for row in words.values()
+    ):
+        if sorted(words.values()) != list(range(len(words))):
+            raise WvError("a dict of words must give each its own row, from 0 up")
+        words = sorted(words, key=words.__getitem__)
+    elif isinstance(words, str | set | frozenset):
+        raise WvError(
+            f"the words must be a list, in the order of the rows; not a {type(words).__name__}"
+        )
+    return list(map(as_key, words))
 
 
 def wrap(parts: VectorSet) -> Vectors:

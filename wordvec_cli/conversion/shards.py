@@ -10,11 +10,15 @@ from wordvec_cli.formats.container import is_container
 from wordvec_cli.formats.own.matrices import read_matrix
 from wordvec_cli.formats.vocab import read_vocabulary
 from wordvec_cli.streams.inputs import PathLike, open_ahead
+from wordvec_cli.streams.outputs import Output
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 
 def merge_shards(
-    shards: Iterable[PathLike | Matrix], pruning: VocabularyFilter | None, threads: int | None
+    shards: Iterable[PathLike | Matrix],
+    pruning: VocabularyFilter | None,
+    threads: int | None,
+    output: Output | None,
 ) -> Matrix | Vocabulary:
     matrices: list[Matrix] = []
     vocabularies: list[tuple[str, Vocabulary]] = []
@@ -27,6 +31,8 @@ def merge_shards(
                     matrices.append(read_matrix(opened.input))
                 else:
                     vocabularies.append((opened.input.name, read_vocabulary(opened)))
+        if matrices and output:
+            output.expect_binary()
         if matrices and vocabularies:
             raise WvError(
                 f"{matrices[0].name} is a matrix and {vocabularies[0][0]} a vocabulary; "

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
-from typing import Self, overload
+from typing import Any, Self, cast, overload
 
 import numpy as np
 
@@ -30,10 +30,13 @@ def decode_word(word: bytes) -> str:
 
 def as_key(token: object) -> str:
     """The number 17 and the text "17" are the same word."""
+    if getattr(token, "ndim", None) == 0:
+        token = cast(Any, token).item()
     if isinstance(token, str) or (isinstance(token, Integral) and not isinstance(token, bool)):
         return str(token)
     shown = f"{type(token).__name__} {quoted(str(token))}"
-    raise WvError(f"a word is a string or a whole number, not the {shown}")
+    remedy = "; drop any missing values, and make the ids integers" * isinstance(token, float)
+    raise WvError(f"a word is a string or a whole number, not the {shown}{remedy}")
 
 
 class Vocabulary(Sequence[str]):
@@ -108,10 +111,11 @@ class Vocabulary(Sequence[str]):
         return map(decode_word, self.encoded())
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self.find(word) is not None
+        return isinstance(word, str | Integral) and self.find(str(word)) is not None
 
-    def find(self, word: str) -> int | None:
+    def find(self, word: str | int) -> int | None:
         """The id of a word, spelled exactly."""
+        word = word if type(word) is str else as_key(word)
         if self.ids is not None:
             return self.ids.get(word)
         self._searches += 1

@@ -32,7 +32,7 @@ def fit_windows(model: WindowModel, job: TrainingJob) -> VectorSet:
     source, vocabulary, init = job.source, job.vocabulary, job.init
     if isinstance(source, Matrix):
         raise WvError(
-            f"{source.name} is a matrix, but {model.name} learns from text or pairs; "
+            f"{source.name}: the input is a matrix, but {model.name} learns from text or pairs; "
             "give it the text, or choose --model glove, ppmi or lsa"
         )
     if init is not None:

@@ -49,7 +49,7 @@ def combine(
     rows = np.array([entry.row for entry in entries])
     direction = unit(_signed_sum(unit(rows), len(plus)))
     if not direction.any():
-        names = [one if isinstance(one, str) else "a vector" for one in terms]
+        names = [one if isinstance(one, str) else "[...]" for one in terms]
         question = Question(tuple(names[: len(plus)]), tuple(names[len(plus) :]))
         raise WvError(f"the vector of {question} is zero, so it has no neighbours")
     return Resolved([entry.word for entry in entries], len(plus), rows, direction)

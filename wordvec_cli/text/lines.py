@@ -8,7 +8,7 @@ from typing import Any
 
 from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.core.vocabulary import as_key
-from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.errors import WvError
 from wordvec_cli.streams.inputs import MemoryPath
 from wordvec_cli.streams.spool import spooled_file
 from wordvec_cli.text.source import BREAKS, TextSource
@@ -52,9 +52,12 @@ def _as_line(line: Any) -> str:
         is_plain = set(map(type, tokens)) == {int}
         text = " ".join(tokens := list(map(str if is_plain else as_key, tokens)))
     if text.count(" ") >= len(tokens) or not text.isprintable() or not all(tokens):
+        # `line.split(" ")` leaves the line end on its last token.
+        tokens = [token.strip(" \t\n\r") for token in tokens]
+        text = " ".join(tokens)
         for token in filter(lambda one: not one or _SEPARATORS.search(one), tokens):
             raise WvError(
-                f"a token cannot be empty or hold white space, as {quoted(token)} does; "
+                f"a token cannot be empty or hold white space, as {token[:40]!r} does; "
                 "join its words with _"
             )
     return text
