@@ -7,6 +7,7 @@ from wordvec_cli.errors import WvError
 _MODULES = {
     "zh": ("rjieba", "opencc"),
     "plot": ("matplotlib", "openTSNE", "sklearn"),
+    "arrow": ("pyarrow",),
     "bleu": ("sacrebleu",),
     "cluster": ("distributed",),
 }

@@ -1,33 +1,24 @@
 """From whatever a caller gives as a text, and its options, to the one description of it."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import (
     Any,
 )
 
 from wordvec_cli.api.rows import Rows, as_file, is_table
-from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
-from wordvec_cli.errors import UsageError, WvError, quoted
-from wordvec_cli.options.common import (
-    FileOrItems,
-)
-from wordvec_cli.options.option import option_name
+from wordvec_cli.api.tokenizers import tokenizer_files, with_tokenizer
+from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.streams.spool import spooled_file
 from wordvec_cli.text.lines import file_of_lines
 from wordvec_cli.text.options import TextOptions
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 Corpus = PathLike | Iterable[Any]
 """A file or a folder, a list of them, or lines: each a string, or a list of its tokens."""
 
 _JUDGED_ITEMS = 20
-# Words, with no sign of a path or a suffix.
-_PHRASE = re.compile(r"[^/\\]* [^/\\.]+")
 
 
 class Files(list[str]):
@@ -39,22 +30,21 @@ class Files(list[str]):
 
 def text_source(corpus: Corpus, options: TextOptions, is_line_for_line: bool = False) -> TextSource:
     """A job that answers line for line takes a list of strings as lines, whatever they spell."""
-    tables, model = _phrase_tables(options.get("phrases", ())), options.get("bpe")
+    side_files = input_paths(*tokenizer_files(options))
     if (paths := _paths(corpus, is_line_for_line)) is None:
         paths, options = [_lines(corpus, options)], options.copy()
         options.pop("column", None)
-    input_paths(*(paths or ["-"]), *tables, model)
+    input_paths(*(paths or ["-"]), *side_files)
     column, id_column = options.get("column"), options.get("id_column")
     source = TextSource(
         paths,
         options.get("encoding", TextSource.encoding),
         None if column is None else str(column),
         options.get("per_file", False),
-        _tokenizer(options),
-        None if id_column is None else str(id_column),
-        side_files=input_paths(*tables, model),
+        id_column=None if id_column is None else str(id_column),
+        side_files=side_files,
     )
-    return source.with_phrases(tables)
+    return with_tokenizer(source, options)
 
 
 def _paths(corpus: Corpus, is_line_for_line: bool) -> Sequence[PathLike] | None:
@@ -98,43 +88,3 @@ def _lines(corpus: Any, options: TextOptions) -> PathLike:
     if isinstance(corpus, Mapping | bytes):
         raise WvError(f"a text is a path or some lines, not {type(corpus).__name__}")
     return as_file(corpus, "the lines") if isinstance(corpus, Rows) else file_of_lines(corpus)
-
-
-def _phrase_tables(phrases: FileOrItems) -> list[PathLike]:
-    """One table or a list of them; or a list of phrases, each as a string, its words or a row."""
-    items: list[Any] = [phrases] if isinstance(phrases, str | os.PathLike | Rows) else list(phrases)
-
-    def spelled(item: Any) -> str | None:
-        if isinstance(item, tuple):
-            return " ".join(word for word in item if isinstance(word, str))
-        return (
-            item
-            if isinstance(item, str) and _PHRASE.fullmatch(item) and not os.path.exists(item)
-            else None
-        )
-
-    if items and not isinstance(phrases, str) and all(listed := list(map(spelled, items))):
-        items = [listed]
-    return [as_file(table, "the phrases") for table in items]
-
-
-def _tokenizer(options: TextOptions) -> Tokenizer:
-    model = options.get("bpe")
-    keep_case, simplified = options.get("keep_case", False), options.get("simplified", False)
-    if keep_case or simplified:
-        name = "keep_case" if keep_case else "simplified"
-        if model:
-            raise does_not_apply(name, "--bpe, whose model has its own spelling")
-        if not options.get("tokenize"):
-            raise UsageError(
-                f"{option_name(name)} applies only to --tokenize; tokens stand as they are"
-            )
-    if model:
-        from wordvec_cli.text.bpe import read_model
-        from wordvec_cli.text.tokenizers.pieces import PieceTokenizer
-
-        path = spooled_file("the model", [model]) if isinstance(model, bytes) else model
-        return PieceTokenizer(bpe=read_model(path))
-    if options.get("tokenize"):
-        return WordTokenizer(keep_case=keep_case, simplified=simplified)
-    return NO_TOKENIZER

@@ -14,10 +14,20 @@ from wordvec_cli.formats.files import open_known, write_content
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.own import maps
 from wordvec_cli.formats.registry import format_for, writable
-from wordvec_cli.options.common import ColumnLabels, FileOrItems, Output, RowLabels, Top, Words
+from wordvec_cli.options.common import (
+    ColumnLabels,
+    FileOrItems,
+    Header,
+    Output,
+    RowLabels,
+    Separator,
+    Top,
+    Words,
+)
 from wordvec_cli.options.option import Option
 from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.outputs import open_output
+from wordvec_cli.streams.tables import Dialect
 
 _FORMATS_HELP = (
     f"For vectors: {', '.join(writable('vectors'))}. For a matrix: {', '.join(writable('matrix'))}."
@@ -44,7 +54,7 @@ def load_matrix(
 ) -> Matrix:
     """Open a matrix of counts in any format that wv reads."""
     with open_known(path) as found:
-        content = found.read(_labels(labels, context_labels))
+        content = found.read(_labels(labels, context_labels, Dialect()))
     if not isinstance(content, Matrix):
         raise WvError(f"{content.name} holds no matrix of counts; `wv cooc` makes one")
     return content
@@ -82,6 +92,8 @@ def convert(
     ] = None,
     labels: RowLabels = None,
     context_labels: ColumnLabels = None,
+    separator: Separator = None,
+    header: Header = None,
     save_labels: Annotated[PathLike | None, Option("Write the rows' names here.")] = None,
     save_context_labels: Annotated[
         PathLike | None, Option("Write a matrix's column names here.")
@@ -95,7 +107,7 @@ def convert(
         dtype,
         top,
         as_file(words, "words"),
-        _labels(labels, context_labels),
+        _labels(labels, context_labels, Dialect(separator, header)),
         Labels(save_labels, save_context_labels),
         side,
     )
@@ -111,12 +123,14 @@ def info(
     verify: Annotated[bool, Option("Read it all and check its digest.")] = False,
     labels: RowLabels = None,
     context_labels: ColumnLabels = None,
+    separator: Separator = None,
+    header: Header = None,
 ) -> dict[str, Any]:
     """What a file is and how it was made, as `wv info --json` gives it."""
     from wordvec_cli.conversion.describe import describe
 
-    return describe(path, _labels(labels, context_labels), verify)
+    return describe(path, _labels(labels, context_labels, Dialect(separator, header)), verify)
 
 
-def _labels(rows: FileOrItems | None, columns: FileOrItems | None) -> Labels:
-    return Labels(as_file(rows, "labels"), as_file(columns, "context_labels"))
+def _labels(rows: FileOrItems | None, columns: FileOrItems | None, dialect: Dialect) -> Labels:
+    return Labels(as_file(rows, "labels"), as_file(columns, "context_labels"), dialect)

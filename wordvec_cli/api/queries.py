@@ -23,7 +23,8 @@ from wordvec_cli.queries.answers import Neighbor, Resolved
 from wordvec_cli.queries.lookup import allowed_rows, look_up
 from wordvec_cli.queries.questions import Method
 from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.text.options import SET_BY_VECTORS, TextOptions
+from wordvec_cli.text.options import TextOptions
+from wordvec_cli.text.tokenizers.options import SET_BY_VECTORS
 
 if TYPE_CHECKING:
     from wordvec_cli.api.vectors import Vectors

@@ -18,7 +18,8 @@ from wordvec_cli.senses import listing
 from wordvec_cli.senses.listing import Sense
 from wordvec_cli.senses.settings import SenseOptions, SenseSettings
 from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.text.options import SET_BY_VECTORS, TextOptions
+from wordvec_cli.text.options import TextOptions
+from wordvec_cli.text.tokenizers.options import SET_BY_VECTORS
 
 _NOT_FOR_SENSES = (*SET_BY_VECTORS, "keep_case", "id_column", "per_file")
 

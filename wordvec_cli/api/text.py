@@ -11,7 +11,8 @@ from wordvec_cli.errors import UsageError
 from wordvec_cli.options.common import Output, Threads
 from wordvec_cli.options.option import Option
 from wordvec_cli.streams.outputs import optional_output
-from wordvec_cli.text.options import SET_BY_VECTORS, TextOptions
+from wordvec_cli.text.options import TextOptions
+from wordvec_cli.text.tokenizers.options import SET_BY_VECTORS
 
 
 @public(without=("tokenize", "id_column"))

@@ -9,6 +9,7 @@ from wordvec_cli.core.vocabulary import Vocabulary, decode_word, encode_word
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.outputs import Output
+from wordvec_cli.streams.tables import Dialect
 from wordvec_cli.streams.text import read_lines
 
 _COUNTED = re.compile(r"([^\t]+\t|[^ \t]+ )([0-9]{1,18})")
@@ -16,10 +17,11 @@ _COUNTED = re.compile(r"([^\t]+\t|[^ \t]+ )([0-9]{1,18})")
 
 @dataclass(frozen=True)
 class Labels:
-    """The files that name rows and columns."""
+    """The files that name rows and columns, and what the user said of a table's layout."""
 
     rows: PathLike | None = None
     columns: PathLike | None = None
+    dialect: Dialect = Dialect()  # noqa: RUF009  (it is a tuple)
 
     def read(self) -> tuple[Vocabulary | None, Vocabulary | None]:
         rows, columns = (
@@ -28,7 +30,7 @@ class Labels:
         return rows, columns
 
     def refuse(self, name: str) -> None:
-        if self != Labels():
+        if self.rows is not None or self.columns is not None:
             raise UsageError(
                 f"{name} names its own rows, so --labels does not apply; "
                 "`wv convert --save-labels FILE` writes them out"

@@ -31,6 +31,13 @@ def _parse_count_or_path(text: str) -> int | str:
     return int(text)
 
 
+def _parse_separator(text: str) -> str:
+    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(text.lower(), text)
+    if len(separator) != 1 or separator in '"\n\r':
+        raise UsageError("--separator must be one character, `tab` or `space`")
+    return separator
+
+
 MEMORY = Option(
     "Count within this, spilling to disk.", 1, metavar="SIZE", parse=_parse_memory, default="1G"
 )
@@ -62,6 +69,23 @@ RowLabels = Annotated[
 ColumnLabels = Annotated[FileOrItems | None, Option("The same for a matrix's columns.")]
 Scheduler = Annotated[
     str | None, Option("Count on a Dask cluster that can read the files.", metavar="ADDRESS|local")
+]
+Separator = Annotated[
+    str | None,
+    Option(
+        "What parts a table's cells, such as , or tab.",
+        metavar="CHAR",
+        parse=_parse_separator,
+        default="by content",
+    ),
+]
+Header = Annotated[
+    bool | None,
+    Option(
+        "Whether a table starts with headings.",
+        flags=("--header/--no-header",),
+        default="by content",
+    ),
 ]
 ENCODING = Option("The encoding of the input.", metavar="NAME", default="utf-8")
 Encoding = Annotated[str, ENCODING]

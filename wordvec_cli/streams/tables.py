@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import NamedTuple
 
 from wordvec_cli.errors import WvError
 
@@ -20,6 +21,13 @@ _CLOSED_CELL = re.compile(r'([^"\t]|"")*+"\t')
 _NUMBER = re.compile(r"[-+]?([0-9]{1,18}([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _FAILED_NUMBER = re.compile(r"(nan|-?inf(inity)?|n/?a|null|none|[-?]|#.+[!?A])$|[^a-z]?\d", re.I)
 _SPACED_CELL = re.compile(r"[^ \t]+")
+
+
+class Dialect(NamedTuple):
+    """What the user said of a table. None leaves it to the evidence."""
+
+    separator: str | None = None
+    has_header: bool | None = None
 
 
 def is_number(cell: str) -> bool:
