@@ -39,7 +39,12 @@ def whole_text(source: TextSource) -> Part:
             raise UsageError(
                 f"--scheduler needs files that the workers can open, not {display_name(path)}"
             )
-    pieces = [Piece(path, os.path.realpath(path)) for path in source.files]
+    pieces = [
+        (path.piece if isinstance(path, PiecePath) else Piece(path, path))._replace(
+            path=os.path.realpath(path)
+        )
+        for path in source.files
+    ]
     return Part(replace(source, paths=()), pieces)
 
 
@@ -49,8 +54,8 @@ def parts_of(source: TextSource, part_bytes: int = PART_BYTES) -> list[Part]:
     is_by_lines = source.column is None and not source.per_file
     can_cut = is_by_lines and codecs.lookup(source.encoding).name == "utf-8"
     for file in whole.pieces:
-        size = os.path.getsize(file.path)
-        cuts = _cuts(file.path, size, part_bytes) if can_cut and size > part_bytes else []
+        size = stored_size([PiecePath(file)]) or 0
+        cuts = _cuts(file, size, part_bytes) if can_cut and size > part_bytes else []
         for span in pairwise([0, *cuts, size]):
             if span[1] - span[0] > room or not parts:
                 parts.append(Part(whole.reading, []))
@@ -60,12 +65,12 @@ def parts_of(source: TextSource, part_bytes: int = PART_BYTES) -> list[Part]:
     return parts
 
 
-def _cuts(path: str, size: int, part_bytes: int) -> list[int]:
-    with open_input(path) as source:
+def _cuts(piece: Piece, size: int, part_bytes: int) -> list[int]:
+    with open_input(PiecePath(piece)) as source:
         if not source.is_plain_file:
             return []
     cuts = set()
-    with open(path, "rb") as file:
+    with open(piece.path, "rb") as file:
         for mark in range(part_bytes, size, part_bytes):
             file.seek(mark)
             rest, following = file.readline(_LONGEST_SEARCH), file.readline(_LONGEST_SEARCH)

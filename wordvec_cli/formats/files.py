@@ -1,7 +1,7 @@
 """Reading a file in any known format, by its content, and writing one in a named format."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from wordvec_cli.core.maps import Map
@@ -14,8 +14,6 @@ from wordvec_cli.streams.inputs import Input, PathLike, open_input
 from wordvec_cli.streams.outputs import Output, optional_output
 
 Content = VectorSet | Matrix | Map
-
-_ZIP = b"PK\x03\x04"
 
 
 class DetectedFile(NamedTuple):
@@ -54,17 +52,10 @@ def detect(source: Input) -> Format | None:
 
 @contextmanager
 def open_known(path: PathLike) -> Iterator[DetectedFile]:
-    """A zip file stands for the one file in it."""
-    with ExitStack() as stack:
-        source = stack.enter_context(open_input(path))
+    with open_input(path) as source:
         if not source.peek(1):
             raise WvError(f"{source.name}: the input is empty")
-        member = None
-        if (form := detect(source)) is not None and form.signature == _ZIP:
-            from wordvec_cli.formats.zip_files import open_member
-
-            member = stack.enter_context(open_member(source))
-        yield DetectedFile(form, source) if member is None else DetectedFile(detect(member), member)
+        yield DetectedFile(detect(source), source)
 
 
 def load_vectors(path: PathLike, labels: PathLike | None = None, verify: bool = False) -> VectorSet:

@@ -1,4 +1,4 @@
-"""Finding and opening input: files, folders and pipes, compressed or not."""
+"""Finding and opening input: files, folders, zip archives and pipes, compressed or not."""
 
 import io
 import mmap
@@ -7,17 +7,19 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, BinaryIO, NamedTuple, Self, cast
-
-from xopen import xopen
+from typing import IO, BinaryIO, NamedTuple, Self
 
 from wordvec_cli import progress
 from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.streams.compression import compression_of, decompressing
+from wordvec_cli.streams.signatures import START_BYTES, ZIP, refuse_unreadable
 
 PathLike = str | os.PathLike[str]
 
 STANDARD = "-"
 _PIECE_BYTES = 1 << 20
+# An archive can be made to hold itself.
+_MOST_WRAPPERS = 8
 
 
 def display_name(path: PathLike) -> str:
@@ -48,22 +50,43 @@ def is_same_file(first: PathLike | int, second: PathLike | int) -> bool:
 
 
 def list_files(paths: Iterable[PathLike]) -> list[str]:
-    """Expand folders, and check that every path exists before any is read.
+    """Expand folders and zip archives, and check that every path exists before any is read.
 
     No path at all means standard input.
     """
     files: list[str] = []
     for path in [os.fspath(path) for path in paths] or [STANDARD]:
-        if path == STANDARD or isinstance(path, OpenedPath | MemoryPath):
+        if path == STANDARD or isinstance(path, OpenedPath | MemoryPath | PiecePath):
             files.append(path)
         elif stat.S_ISDIR(os.stat(path).st_mode):
             inside = list(_walk(path))
             if not inside:
                 raise WvError(f"{path}: the folder holds no files")
-            files += inside
+            files += [member for file in inside for member in _members(file)]
         else:
-            files.append(path)
+            files += _members(path)
     return files
+
+
+def _members(path: str) -> list[str]:
+    """The files of a zip that holds several. Anything else stands for itself."""
+    if not os.path.isfile(path):
+        return [path]
+    with open(path, "rb", buffering=0) as file:
+        # Where /dev/stdin shares its position with the descriptor, that must not move.
+        place, is_zip = file.tell(), file.read(len(ZIP[0])) in ZIP
+        file.seek(place)
+    if not is_zip:
+        return [path]
+    from wordvec_cli.streams.zip_files import archive_at
+
+    archive = archive_at(path)
+    if archive.is_matrix or len(archive.members) < 2:
+        return [path]
+    return [
+        PiecePath(Piece(archive.name_of(one), path, None, one, archive.entries[one].file_size))
+        for one in archive.members
+    ]
 
 
 def _walk(folder: str) -> Iterator[str]:
@@ -95,6 +118,8 @@ def _size_of(path: str) -> int | None:
         return path.input.stored_size
     if isinstance(path, MemoryPath):
         return path.size
+    if isinstance(path, PiecePath) and path.piece.member is not None:
+        return path.piece.member_size
     return _regular_size(os.fstat(0) if path == STANDARD else os.stat(path))
 
 
@@ -106,22 +131,32 @@ class Input:
     """An open input, read through its decompressor if it has one."""
 
     def __init__(
-        self, name: str, stored: BinaryIO, decompressed: IO[bytes], is_file: bool = True
+        self,
+        name: str,
+        stream: IO[bytes],
+        stored_size: int | None = None,
+        *,
+        file: BinaryIO | None = None,
+        is_packed: bool = False,
+        wrapper: "Input | None" = None,
     ) -> None:
+        """`file` is the stream itself, if that is a file on disk. A `wrapper` feeds the stream."""
         self.name = name
-        self._stored = stored
-        self._stream = decompressed
-        self.stored_size = _regular_size(os.fstat(stored.fileno())) if is_file else None
-        self._is_file = self.stored_size is not None
-        self.is_plain_file = self._is_file and decompressed is stored
+        self.stored_size = stored_size
+        self.is_plain_file = file is not None
+        self._stream, self._file, self._wrapper = stream, file, wrapper
+        self._is_packed = is_packed
         self._delivered = 0
         self._peeked = b""
-        self._random_access: BinaryIO | None = None
+        self._has_ended = False
+        self._random_access = file
 
     def peek(self, size: int) -> bytes:
         """The next `size` bytes, or all that are left, without consuming them."""
-        if len(self._peeked) < size:
+        if len(self._peeked) < size and not self._has_ended:
             self._peeked += self._fetch(size - len(self._peeked))
+            # A terminal would wait for another Ctrl-D.
+            self._has_ended = len(self._peeked) < size
         return self._peeked[:size]
 
     def read(self, size: int) -> bytes:
@@ -131,8 +166,8 @@ class Input:
 
     def whole(self) -> memoryview:
         """All of an input that nothing was read from. A plain file is mapped, and not read."""
-        if self.is_plain_file and self.peek(1):
-            return memoryview(mmap.mmap(self._stored.fileno(), 0, access=mmap.ACCESS_READ))
+        if self._file is not None and self.peek(1):
+            return memoryview(mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ))
         data = bytearray()
         while piece := self.read(_PIECE_BYTES):
             data += piece
@@ -141,21 +176,25 @@ class Input:
     def seekable(self) -> BinaryIO:
         """The same as a stream with random access, which a zip file needs."""
         if self._random_access is None:
-            self._random_access = self._stored if self.is_plain_file else io.BytesIO(self.whole())
+            self._random_access = io.BytesIO(self.whole())
         self._random_access.seek(0)
         return self._random_access
 
-    def inside(self, name: str, member: IO[bytes]) -> "Input":
-        """A member of this archive."""
-        return Input(f"{self.name} ({name})", self._stored, member)
+    def rewind(self) -> None:
+        """Start again, after a look through `seekable`."""
+        self._stream, self._peeked, self._has_ended = self.seekable(), b"", False
+
+    def inside(self, name: str, stream: IO[bytes]) -> "Input":
+        """What this input holds in packed form."""
+        return Input(name, stream, self.stored_size, is_packed=True, wrapper=self)
 
     def _fetch(self, size: int) -> bytes:
         try:
             data = self._stream.read(size)
-        except MemoryError:
+        except (MemoryError, WvError):
             raise
         except Exception as error:  # Each decompressor has error classes of its own.
-            if self._stream is self._stored:
+            if not self._is_packed:
                 raise WvError(f"{self.name}: cannot be read ({error})") from error
             raise WvError(
                 f"{self.name}: the archive is truncated or corrupt ({error}); copy it again"
@@ -166,7 +205,9 @@ class Input:
     @property
     def position(self) -> int:
         """Bytes consumed so far, on the scale of `stored_size`."""
-        return self._stored.tell() if self._is_file else self._delivered
+        if self._wrapper is not None and self.stored_size is not None:
+            return self._wrapper.position
+        return self._delivered if self._file is None else self._file.tell()
 
 
 class OpenedPath(str):
@@ -193,12 +234,15 @@ class MemoryPath(str):
 
 
 class Piece(NamedTuple):
-    """A file, or some of its lines, as another machine finds it."""
+    """A file, some of its lines or a member of it, as any machine finds it."""
 
     name: str
     path: str
     span: tuple[int, int] | None = None
     """A range of a plain file's bytes. None is all of any file."""
+    member: int | None = None
+    """A place among a zip archive's entries."""
+    member_size: int = 0
 
 
 class PiecePath(str):
@@ -225,19 +269,50 @@ def open_input(path: PathLike) -> Iterator[Input]:
         yield path.input
         return
     if isinstance(path, MemoryPath):
-        yield Input(str(path), cast(BinaryIO, stream := path.open()), stream, is_file=False)
+        yield Input(str(path), path.open())
         return
     with ExitStack() as stack:
-        stored = sys.stdin.buffer if path == STANDARD else stack.enter_context(open(path, "rb"))
-        if isinstance(path, PiecePath) and path.piece.span is not None:
-            start, end = path.piece.span
-            stored.seek(start)
-            yield Input(path.piece.name, stored, io.BytesIO(stored.read(end - start)))
-            return
-        if stored.isatty():
-            progress.note("reading what you type; end with Ctrl-D")
-        # threads=0 keeps decompression in this process, where its failure cannot pass for an end.
-        decompressed = xopen(stored, "rb", threads=0)
-        if decompressed is not stored:
-            stack.enter_context(decompressed)
-        yield Input(display_name(path), stored, decompressed)
+        source = _open_stored(path, stack)
+        is_span = isinstance(path, PiecePath) and path.piece.span is not None
+        yield source if is_span else _unwrapped(source, stack)
+
+
+def _open_stored(path: PathLike, stack: ExitStack) -> Input:
+    name, piece = display_name(path), path.piece if isinstance(path, PiecePath) else None
+    if piece is not None and piece.member is not None:
+        from wordvec_cli.streams.zip_files import archive_at
+
+        member = stack.enter_context(archive_at(piece.path).open(piece.member))
+        return Input(name, member, piece.member_size, is_packed=True)
+    stored: BinaryIO = sys.stdin.buffer
+    if path != STANDARD:
+        stored = stack.enter_context(open(path, "rb"))  # noqa: SIM115
+    if piece is not None and piece.span is not None:
+        start, end = piece.span
+        stored.seek(start)
+        return Input(name, io.BytesIO(stored.read(end - start)), end - start)
+    if stored.isatty():
+        progress.note("reading what you type; end with Ctrl-D")
+    size = _regular_size(os.fstat(stored.fileno()))
+    return Input(name, stored, size, file=None if size is None else stored)
+
+
+def _unwrapped(source: Input, stack: ExitStack) -> Input:
+    """What is inside any compression, and inside a zip of one file. The names play no part."""
+    for _ in range(_MOST_WRAPPERS):
+        start = source.peek(START_BYTES)
+        if kind := compression_of(start):
+            name, stream = source.name, decompressing(source.read, kind)
+        elif start.startswith(ZIP):
+            from wordvec_cli.streams.zip_files import Archive
+
+            archive = Archive(source.seekable(), source.name)
+            if archive.is_matrix:
+                source.rewind()
+                return source
+            name, stream = archive.name_of(member := archive.only_member()), archive.open(member)
+        else:
+            refuse_unreadable(start, source.name)
+            return source
+        source = source.inside(name, stack.enter_context(stream))
+    raise WvError(f"{source.name}: archives lie {_MOST_WRAPPERS} deep in it; unpack it first")

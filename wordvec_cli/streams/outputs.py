@@ -11,15 +11,13 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from contextvars import ContextVar
 from typing import BinaryIO, Literal
 
-from xopen import xopen
-
 from wordvec_cli import progress
 from wordvec_cli.errors import ReaderLeft, UsageError, WvError
 from wordvec_cli.progress import byte_size
+from wordvec_cli.streams import compression
 from wordvec_cli.streams.inputs import STANDARD, PathLike, is_same_file
 from wordvec_cli.streams.terminal import printable
 
-_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _STANDARD_OUTPUT = 1
 _open_outputs = ContextVar("open_outputs", default=0)
 
@@ -116,7 +114,7 @@ def open_output(
                 stored = storing.enter_context(_replacing(name, os.path.realpath(target)))
                 folder = os.path.dirname(stored.name)
             stream = stored
-            if target.endswith(_COMPRESSED_SUFFIXES):
+            if target.lower().endswith(compression.SUFFIXES):
                 stream = compressing.enter_context(_compressing(stored, target))
         output = Output(name, stream, binary, folder if stream is stored else None)
         yield output
@@ -263,5 +261,8 @@ def _kept(name: str, cause: str, place: str) -> WvError:
 
 @contextmanager
 def _compressing(stream: BinaryIO, path: str) -> Iterator[BinaryIO]:
-    with _closed_quietly(xopen(stream, "wb", threads=0, format=path.rpartition(".")[2])) as packed:
+    from xopen import xopen
+
+    kind = path.rpartition(".")[2].lower()
+    with _closed_quietly(xopen(stream, "wb", threads=0, format=kind)) as packed:
         yield packed

@@ -11,6 +11,7 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.streams.inputs import Input, PathLike, open_input, stored_size
+from wordvec_cli.streams.signatures import START_BYTES, refuse_as_text
 
 BLOCK_BYTES = 1 << 20
 LONGEST_TOKEN = 16 << 20
@@ -72,6 +73,7 @@ def whole_lines(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def blocks_of(source: Input, encoding: str, number: int = 0) -> Iterator[Block]:
     decoder = _Decoder(source.name, encoding)
+    refuse_as_text(source.peek(START_BYTES), source.name)
     line, rest, line_is_open = 1, b"", False
     while raw := source.read(BLOCK_BYTES):
         data = decoder.decode(raw, line)
