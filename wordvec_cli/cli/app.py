@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from wordvec_cli.cli.command import OnceEach
+
 _COMMANDS = (
     "tokenize",
     "bpe",
@@ -48,9 +50,9 @@ def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
             group = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
             app.add_typer(group, name=name, callback=getattr(module, function))
             for command in subcommands:
-                group.command()(command)
+                group.command(cls=OnceEach)(command)
         else:
-            app.command(name)(getattr(module, function))
+            app.command(name, cls=OnceEach)(getattr(module, function))
     return app
 
 

@@ -1,14 +1,17 @@
 """Making a command of a function, with the options that a library function declares."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any, Literal, cast, get_origin
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from wordvec_cli import progress
 from wordvec_cli.cli.messages import reporter_for
+from wordvec_cli.errors import UsageError
 from wordvec_cli.options.keywords import Keyword, alternatives, keywords_of
 from wordvec_cli.options.option import Option, option_name
 from wordvec_cli.parallel import set_default_threads
@@ -24,6 +27,24 @@ _QUIET = Keyword(
 # The help lists a command's own options before those that many share.
 _LAST = [*TextOptions.__annotations__, "seed", "as_json", "threads", "quiet"]
 _METAVARS = {int: "N", float: "X", str: "FILE"}
+
+
+class OnceEach(TyperCommand):
+    """Refuses an option that is given twice, of which the parser would keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing:
+            *_, typed = self.make_parser(ctx).parse_args(list(args))
+            for option, times in Counter(typed).items():
+                if times > 1 and isinstance(option, TyperOption) and not _can_repeat(option):
+                    flags = "/".join([*option.opts, *option.secondary_opts])
+                    raise UsageError(f"{flags} is given {times} times, but takes one value")
+        return super().parse_args(ctx, args)
+
+
+def _can_repeat(option: TyperOption) -> bool:
+    """A flag with no opposite says the same each time."""
+    return option.multiple or (option.is_flag and not option.secondary_opts)
 
 
 def command(library: Callable[..., Any] | None = None) -> Callable[[Command], Command]:
