@@ -1,7 +1,6 @@
 """From the word that a user types to its row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +9,11 @@ from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
 from wordvec_cli.core.vectors import VectorSet
-from wordvec_cli.core.vocabulary import decode_word, encode_word
+from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.vocab import read_word_list
+from wordvec_cli.queries.suggestions import suggestion_for
 from wordvec_cli.streams.inputs import PathLike, display_name
-
-_SUGGESTED_AMONG = 100_000
-_LONGEST_TYPO = 60
 
 
 class UnknownWordError(WvError, KeyError):
@@ -30,8 +27,7 @@ class UnknownWordError(WvError, KeyError):
 
     def __str__(self) -> str:
         """With close spellings, which take a moment to find."""
-        close = ", ".join(_close_spellings(self.word, self._vectors))
-        return self.args[0] + (f"; did you mean {close}?" if close else "")
+        return self.args[0] + suggestion_for(self.word, self._vectors)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the message, and not all the vectors with it."""
@@ -118,8 +114,8 @@ def look_up(vectors: VectorSet, word: str) -> Entry:
     return Entry(word, row)
 
 
-def listed_ids(vectors: VectorSet, path: PathLike) -> Longs:
-    """The sorted rows of the words in a list, zeros included. A note counts those with none."""
+def listed_ids(vectors: VectorSet, path: PathLike, in_order: bool = False) -> Longs:
+    """The rows of a list's words, zeros included, sorted or `in_order`. A note counts the rest."""
     words = read_word_list(path, lambda word: _has_row(vectors, word))
     found = find_words(vectors, words, with_zeros=True)
     if vectors.tokenizer.has_pieces:
@@ -134,7 +130,8 @@ def listed_ids(vectors: VectorSet, path: PathLike) -> Longs:
             f"{display_name(path)}: {len(missing):,} of {len(words):,} words are not in "
             f"{vectors.name}, such as {quoted(missing[0])}"
         )
-    return np.unique(found[found >= 0])
+    ids, firsts = np.unique(found[found >= 0], return_index=True)
+    return ids[np.argsort(firsts)] if in_order else ids
 
 
 def allowed_rows(vectors: VectorSet, among: PathLike | int | None) -> Longs | int | None:
@@ -142,19 +139,3 @@ def allowed_rows(vectors: VectorSet, among: PathLike | int | None) -> Longs | in
     if isinstance(among, int):
         note_unless_frequent(vectors, among)
     return among if among is None or isinstance(among, int) else listed_ids(vectors, among)
-
-
-def _close_spellings(word: str, vectors: VectorSet) -> list[str]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    if len(word) > _LONGEST_TYPO:
-        return []
-    keys = vectors.words.encoded(_SUGGESTED_AMONG)
-    words = list(map(decode_word, compress(keys, vectors.norms[: len(keys)].tolist())))
-    edits = 1 if len(word) < 5 else 2
-    # Of equally close words the earlier comes first, and that is the more frequent.
-    matches = process.extract(
-        word, words, scorer=OSA.distance, processor=str.lower, score_cutoff=edits, limit=3
-    )
-    return [match for match, _, _ in matches]
