@@ -27,8 +27,8 @@ from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.formats.container import read_container
-from wordvec_cli.formats.files import write_content
 from wordvec_cli.formats.own.matrices import matrix_from
+from wordvec_cli.formats.writing import write_content
 from wordvec_cli.models.options import model_for
 from wordvec_cli.streams.inputs import open_input
 from wordvec_cli.streams.outputs import open_output

@@ -13,6 +13,10 @@ class ArgumentError(UsageError, TypeError):
     """A call from Python with an unknown keyword, or a value of the wrong type."""
 
 
+class UnstorableKeyError(WvError):
+    """A format has no way to spell one of the keys."""
+
+
 class ReaderLeft(Exception):  # noqa: N818
     """The program reading our text has seen enough, as `head` does. That is no failure."""
 

@@ -100,7 +100,7 @@ def test_runs_are_compared():
 
 def test_vectors_are_converted_described_and_drawn(tmp_path):
     small = api.convert(V, words=["man", "king"], dtype="int8")
-    assert list(small) == ["king", "man"]
+    assert list(small) == ["man", "king"]
     small.save(tmp_path / "small.wv")
     assert api.info(tmp_path / "small.wv")["dtype"] == "int8"
     assert api.reduce(V, dim=2, top=5).rows().shape == (5, 2)

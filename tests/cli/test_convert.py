@@ -42,9 +42,9 @@ def test_the_projector_gets_two_files(wv):
 def test_top_and_words_keep_the_space_and_the_contexts(wv, write):
     wv("convert", "v.wv", "--words", write("man\nqueen\napple\n"), "--top", 2, "-o", "few.wv")
     few = load_vectors("few.wv")
-    assert (list(few.words), few.space) == (["queen", "man"], "royal")
+    assert (list(few.words), few.space) == (["man", "queen"], "royal")
     assert (
-        few.rows().tolist() == (-few.contexts().rows()).tolist() == [ROYALS["queen"], ROYALS["man"]]
+        few.rows().tolist() == (-few.contexts().rows()).tolist() == [ROYALS["man"], ROYALS["queen"]]
     )
     assert few.provenance[-1]["options"]["top"] == 2
 

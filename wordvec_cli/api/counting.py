@@ -5,14 +5,14 @@ from typing import Annotated, Unpack
 
 from wordvec_cli.api.corpora import Corpus, text_source
 from wordvec_cli.api.public import public
-from wordvec_cli.api.rows import Rows, as_file, count_of, tokens_of
+from wordvec_cli.api.rows import COUNTS, Rows, as_file, count_of, rows_suffix, tokens_of, write_rows
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.parameters import DEFAULT_WINDOW, WINDOW, Window
-from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.settings import DEFAULT_MEMORY, CountOptions, CountSettings
 from wordvec_cli.errors import UsageError
-from wordvec_cli.formats.files import write_content
+from wordvec_cli.formats.names import format_for
 from wordvec_cli.formats.vocab import read_vocabulary
+from wordvec_cli.formats.writing import Destination, open_destination
 from wordvec_cli.options.common import (
     DEFAULT_SEED,
     MEMORY,
@@ -50,10 +50,10 @@ def vocab(
     if scheduler:
         from wordvec_cli.cluster.counting import vocabulary_on
 
-        return Rows(lambda: vocabulary_on(scheduler, *job), count_of, source.inputs)
+        return Rows(lambda: vocabulary_on(scheduler, *job), count_of, source.inputs, COUNTS)
     from wordvec_cli.counting.vocabularies import vocabulary_of
 
-    return Rows(lambda: vocabulary_of(*job), count_of, source.inputs)
+    return Rows(lambda: vocabulary_of(*job), count_of, source.inputs, COUNTS)
 
 
 @public(without=("id_column",))
@@ -83,7 +83,9 @@ def pairs(
         word_filter = VocabularyFilter(min_count, among=read_vocabulary(listed) if listed else None)
         return pair_lines(source, word_filter, window, sample, dynamic, seed, threads)
 
-    return Rows(lines, tokens_of, input_paths(*source.inputs, listed))
+    return Rows(
+        lines, tokens_of, input_paths(*source.inputs, listed), {"word": str, "context": str}
+    )
 
 
 @public
@@ -109,7 +111,7 @@ def cooc(
     settings = CountSettings.of({**options, "unit": unit})
     source, listed = text_source(text, options), as_file(vocab, "vocab")
     sources = input_paths(*source.inputs, listed)
-    with optional_output(output, binary=True, sources=sources) as destination:
+    with open_destination(output, format_for(output, "matrix"), sources) as destination:
         job = source, settings, read_vocabulary(listed) if listed else None, threads
         if scheduler:
             from wordvec_cli.cluster.counting import matrix_on
@@ -117,8 +119,7 @@ def cooc(
             matrix = matrix_on(scheduler, *job)
         else:
             matrix = count_matrix(*job)
-        if destination:
-            write_content(matrix, destination)
+        destination.write(matrix)
     return matrix
 
 
@@ -143,10 +144,21 @@ def merge(
             [shard] if isinstance(shard, Matrix) else list_files([as_file(shard, "a vocabulary")])
         )
     pruning = VocabularyFilter(min_count or 1, max_size) if min_count or max_size else None
-    with optional_output(output, sources=input_paths(*parts)) as destination:
-        total = merge_shards(parts, pruning, threads, destination)
-        if destination and isinstance(total, Matrix):
-            write_content(total, destination)
-        elif destination and isinstance(total, Vocabulary):
-            destination.write_all(total.lines())
-    return total if isinstance(total, Matrix) else Rows(total.lines, count_of)
+    with optional_output(output, sources=input_paths(*parts)) as file:
+
+        def check_output(is_matrix: bool) -> None:
+            if not is_matrix:
+                rows_suffix(output, is_table=True)
+            elif not format_for(output, "matrix").is_text and file:
+                file.expect_binary()
+
+        total = merge_shards(parts, pruning, threads, check_output)
+        if isinstance(total, Matrix):
+            destination = Destination(file, format_for(output, "matrix"))
+            destination.note_lost_words()
+            destination.write(total)
+            return total
+        rows = Rows(total.lines, count_of, columns=COUNTS)
+        if file:
+            write_rows(rows, file, rows_suffix(output, is_table=True))
+        return rows

@@ -6,14 +6,17 @@ from wordvec_cli.api.handles import parts_of
 from wordvec_cli.api.public import public
 from wordvec_cli.api.rows import as_file
 from wordvec_cli.api.vectors import Vectors, wrap
+from wordvec_cli.conversion.shrinking import Contexts
 from wordvec_cli.core.maps import Map, Side
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.storage import Dtype
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.files import open_known, write_content
+from wordvec_cli.formats.files import open_known
 from wordvec_cli.formats.labels import Labels
+from wordvec_cli.formats.names import check_map_name, format_for
 from wordvec_cli.formats.own import maps
-from wordvec_cli.formats.registry import format_for, writable
+from wordvec_cli.formats.registry import readable, writable
+from wordvec_cli.formats.writing import held_in, open_destination
 from wordvec_cli.options.common import (
     ColumnLabels,
     FileOrItems,
@@ -25,6 +28,7 @@ from wordvec_cli.options.common import (
     Words,
 )
 from wordvec_cli.options.option import Option
+from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.streams.tables import Dialect
@@ -32,6 +36,16 @@ from wordvec_cli.streams.tables import Dialect
 _FORMATS_HELP = (
     f"For vectors: {', '.join(writable('vectors'))}. For a matrix: {', '.join(writable('matrix'))}."
 )
+FromFormat = Annotated[
+    str | None,
+    Option(
+        f"Read it as this: {', '.join(readable())}.",
+        metavar="FORMAT",
+        choices=readable(),
+        flags=("--from",),
+        default="by content",
+    ),
+]
 
 
 @public
@@ -43,9 +57,8 @@ def load(path: PathLike, labels: FileOrItems | None = None) -> Vectors:
 @public
 def save(vectors: Vectors | Matrix, path: PathLike, to: str | None = None) -> None:
     """Write vectors or a matrix in the format `to`, or in the one that the file's name asks for."""
-    with open_output(path) as output:
-        content = vectors if isinstance(vectors, Matrix) else parts_of(vectors)
-        write_content(content, output, to or format_for(path))
+    with open_destination(path, format_for(path, held_in(vectors), to)) as destination:
+        destination.write(vectors if isinstance(vectors, Matrix) else parts_of(vectors))
 
 
 @public
@@ -69,6 +82,7 @@ def load_map(path: PathLike) -> Map:
 @public
 def save_map(mapping: Map, path: PathLike) -> None:
     """Write a map."""
+    check_map_name(path)
     with open_output(path, binary=True) as output:
         maps.write_map(mapping, output)
 
@@ -84,9 +98,13 @@ def convert(
             _FORMATS_HELP, metavar="FORMAT", choices=writable(), default="by the name of -o, or wv"
         ),
     ] = None,
+    from_format: FromFormat = None,
     dtype: Annotated[Dtype | None, Option("How to store each number.")] = None,
     top: Top = None,
     words: Words = None,
+    contexts: Annotated[
+        Contexts | None, Option("Leave the context vectors out, or write only them.")
+    ] = None,
     side: Annotated[
         Side | None, Option("Which of a map's matrices to write.", default="source")
     ] = None,
@@ -102,11 +120,15 @@ def convert(
     """Keep some of the words, change the type of the numbers, or write another format."""
     from wordvec_cli.conversion import convert as conversion
 
+    if from_format and isinstance(source, Vectors | Matrix | Map):
+        raise does_not_apply("from", "what is open already")
     job = conversion.Conversion(
-        to or format_for(output),
+        to,
+        from_format,
         dtype,
         top,
         as_file(words, "words"),
+        contexts,
         _labels(labels, context_labels, Dialect(separator, header)),
         Labels(save_labels, save_context_labels),
         side,
@@ -121,6 +143,7 @@ def info(
     path: PathLike,
     *,
     verify: Annotated[bool, Option("Read it all and check its digest.")] = False,
+    from_format: FromFormat = None,
     labels: RowLabels = None,
     context_labels: ColumnLabels = None,
     separator: Separator = None,
@@ -129,7 +152,8 @@ def info(
     """What a file is and how it was made, as `wv info --json` gives it."""
     from wordvec_cli.conversion.describe import describe
 
-    return describe(path, _labels(labels, context_labels, Dialect(separator, header)), verify)
+    given = _labels(labels, context_labels, Dialect(separator, header))
+    return describe(path, given, verify, from_format)
 
 
 def _labels(rows: FileOrItems | None, columns: FileOrItems | None, dialect: Dialect) -> Labels:

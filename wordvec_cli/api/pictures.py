@@ -60,7 +60,7 @@ def plot(
     if labels is not None and len(vectors) > 1:
         raise UsageError("--labels names the rows of one file; `wv convert` stores them in a .wv")
     words, arrows = as_file(options.get("words"), "words"), as_file(options.get("arrows"), "arrows")
-    to = options.get("to") or picture_for(output)
+    to = picture_for(output, options.get("to"))
     settings = PlotSettings.of({**options, "to": to, "words": words, "arrows": arrows})
     sources = input_paths(*vectors, words, arrows, labels)
     with optional_output(output, binary=True, sources=sources) as destination:

@@ -14,8 +14,9 @@ from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import as_key
 from wordvec_cli.errors import ArgumentError, UsageError, WvError
-from wordvec_cli.formats.files import open_vector_output
-from wordvec_cli.formats.registry import format_for
+from wordvec_cli.formats.names import format_for, split_name
+from wordvec_cli.formats.registry import SINGLE_FILES, format_named
+from wordvec_cli.formats.writing import open_destination
 from wordvec_cli.options.common import Among, Answers, FileOrItems, Output, RowLabels, Threads
 from wordvec_cli.options.option import Option
 from wordvec_cli.queries import answers
@@ -141,7 +142,13 @@ def embed(
     *,
     output: Output = None,
     to: Annotated[
-        Literal["tsv", "npy", "wv"] | None, Option("", default="by the name of -o, or tsv")
+        str | None,
+        Option(
+            "As for `wv convert`.",
+            metavar="FORMAT",
+            choices=SINGLE_FILES,
+            default="by the name of -o, or tsv",
+        ),
     ] = None,
     weighting: Annotated[
         Literal["mean", "sif"], Option("sif gives frequent words less weight.")
@@ -158,17 +165,19 @@ def embed(
     from wordvec_cli.api.corpora import text_source
     from wordvec_cli.queries import embedding
 
-    source, form = (
-        text_source(text, options, is_line_for_line=True),
-        to or format_for(output, "tsv"),
-    )
-    if form not in ("npy", "wv"):
-        form = "tsv" if "id_column" in options or "per_file" in options else "projector"
-    with open_vector_output(output, form, input_paths(vectors, labels, *source.inputs)) as write:
+    source = text_source(text, options, is_line_for_line=True)
+    has_ids = "id_column" in options or "per_file" in options
+    # Lines are no words, so .txt means plain rows here, and not word2vec's format.
+    is_txt = output is not None and split_name(output)[1] == "txt"
+    form = format_for(output, "vectors", to or ("tsv" if is_txt else None), default="tsv")
+    if form.name == "tsv" and not has_ids:
+        form = format_named("projector", "vectors")
+    sources = input_paths(vectors, labels, *source.inputs)
+    with open_destination(output, form, sources, has_words=has_ids) as destination:
         parts = parts_of(vectors, labels)
         if "keep_case" in options and parts.tokenizer.cuts_text:
             raise UsageError(f"--keep-case does not apply: {parts.name} has its own tokeniser")
-        write(lines := embedding.embed(parts, source, weighting, threads))
+        destination.write(lines := embedding.embed(parts, source, weighting, threads))
     return lines.rows()
 
 

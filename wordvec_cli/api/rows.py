@@ -14,15 +14,21 @@ import numpy as np
 from wordvec_cli.api.public import as_wv_errors
 from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError
+from wordvec_cli.extras import need_extra
+from wordvec_cli.formats.names import checked_suffix
 from wordvec_cli.options.common import (
     FileOrItems,
 )
+from wordvec_cli.streams import table_output
 from wordvec_cli.streams.inputs import PathLike
-from wordvec_cli.streams.outputs import open_output
+from wordvec_cli.streams.outputs import Output, open_output
 from wordvec_cli.streams.spool import spooled_file
+from wordvec_cli.streams.table_output import Columns
 from wordvec_cli.streams.text import Block, whole_lines
 
 Row = TypeVar("Row", covariant=True)
+
+COUNTS = {"word": str, "count": int}
 
 
 class Rows(Generic[Row]):
@@ -36,8 +42,12 @@ class Rows(Generic[Row]):
         pieces: Callable[[], Iterable[bytes | memoryview]],
         parse: Callable[[bytes], Row],
         sources: Iterable[PathLike] = (),
+        columns: Columns | None = None,
+        is_json: bool = False,
     ) -> None:
+        """Rows with `columns` make a table. With `is_json`, the lines are JSON already."""
         self._pieces, self._parse, self._sources = pieces, parse, list(sources)
+        self._columns, self._is_json = columns, is_json
 
     def __repr__(self) -> str:
         return "<Rows: loop over them, or save them>"
@@ -48,9 +58,32 @@ class Rows(Generic[Row]):
                 yield from map(self._parse, block.data.split(b"\n")[:-1])
 
     def save(self, path: PathLike) -> None:
-        """Write them as the command does. The path `-` is standard output."""
+        """Write them as the command does, or as the name asks. `-` is standard output."""
+        suffix = rows_suffix(path, is_table=self._columns is not None)
         with as_wv_errors(), open_output(path, sources=self._sources) as output:
-            output.write_all(self._pieces())
+            write_rows(self, output, suffix)
+
+
+def rows_suffix(path: PathLike | None, is_table: bool) -> str | None:
+    fitting = ["txt", "tsv", *["csv", "parquet"] * is_table, "json", "jsonl", "ndjson"]
+    # Text that was cut into pieces is often called corpus.bpe.
+    what, others = ("this table", []) if is_table else ("lines of tokens", ["bpe"])
+    if (suffix := checked_suffix(path, what, fitting + others)) == "parquet":
+        need_extra("arrow", "writing parquet")
+    return suffix
+
+
+def write_rows(rows: Rows[Any], output: Output, suffix: str | None) -> None:
+    columns = rows._columns or {}
+    if suffix == "csv":
+        table_output.write_csv(output, columns, rows)
+    elif suffix == "parquet":
+        table_output.write_parquet(output, columns, rows)
+    elif suffix == "json" or (suffix in ("jsonl", "ndjson") and not rows._is_json):
+        records = (dict(zip(columns, row, strict=True)) for row in rows) if columns else rows
+        table_output.write_json(output, records, as_lines=suffix != "json")
+    else:
+        output.write_all(rows._pieces())
 
 
 def tokens_of(line: bytes) -> list[str]:

@@ -11,7 +11,7 @@ from wordvec_cli.api.queries import Key
 from wordvec_cli.api.rows import Rows, tokens_of
 from wordvec_cli.api.vectors import Vectors, wrap
 from wordvec_cli.core.vocabulary import as_key
-from wordvec_cli.formats.files import open_vector_output
+from wordvec_cli.formats.writing import open_vector_output
 from wordvec_cli.options.common import Output, Threads
 from wordvec_cli.options.option import Option
 from wordvec_cli.senses import listing
@@ -37,7 +37,7 @@ def induce_senses(
     from wordvec_cli.senses.induce import induce
 
     settings, source = SenseSettings.of(options), text_source(text, options)
-    with open_vector_output(output, "wv", input_paths(vectors, *source.inputs)) as write:
+    with open_vector_output(output, None, input_paths(vectors, *source.inputs)) as write:
         write(split := induce(parts_of(vectors, verify=True), source, settings, threads))
     return wrap(split)
 
@@ -73,4 +73,5 @@ def tag_senses(
         lambda: tag(parts, source, weights, threads),
         orjson.loads if weights else tokens_of,
         sources,
+        is_json=weights,
     )

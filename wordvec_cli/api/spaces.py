@@ -14,9 +14,10 @@ from wordvec_cli.api.vectors import Vectors, wrap
 from wordvec_cli.core.maps import Map, Side
 from wordvec_cli.core.vocabulary import as_key, decode_word
 from wordvec_cli.errors import UsageError
-from wordvec_cli.formats.files import open_vector_output
+from wordvec_cli.formats.names import check_map_name
 from wordvec_cli.formats.own.maps import load_map, write_map
-from wordvec_cli.formats.registry import writable
+from wordvec_cli.formats.registry import SINGLE_FILES
+from wordvec_cli.formats.writing import open_vector_output
 from wordvec_cli.options.common import (
     Among,
     Answers,
@@ -44,7 +45,7 @@ VectorFormat = Annotated[
     Option(
         "As for `wv convert`.",
         metavar="FORMAT",
-        choices=[name for name, form in writable("vectors").items() if not form.labels_suffix],
+        choices=SINGLE_FILES,
         default="by the name of -o, or wv",
     ),
 ]
@@ -66,6 +67,7 @@ def align(
     """
     from wordvec_cli.alignment.align import align as learn_map
 
+    check_map_name(output)
     files: dict[str, Any] = {}
     if "dictionary" in options:
         files["dictionary"] = as_file(options["dictionary"], "the dictionary")
@@ -170,6 +172,7 @@ def reduce(
         raise does_not_apply("save_map", f"--method {settings.method}, which learns no map")
     sources = input_paths(vectors, words, labels)
     check_distinct_outputs(output, save_map)
+    check_map_name(save_map)
     with (
         optional_output(save_map, binary=True, sources=sources) as map_file,
         open_vector_output(output, to, sources) as write,

@@ -8,6 +8,7 @@ from wordvec_cli.api.rows import Rows, tokens_of
 from wordvec_cli.core.parameters import DEFAULT_MIN_COUNT
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.errors import UsageError
+from wordvec_cli.formats.names import checked_suffix
 from wordvec_cli.options.common import Output, Threads
 from wordvec_cli.options.option import Option
 from wordvec_cli.streams.outputs import optional_output
@@ -48,6 +49,7 @@ def bpe(
     from wordvec_cli.text.bpe import learn_model
     from wordvec_cli.text.word_counter import count_words
 
+    checked_suffix(output, "a BPE model", ("bpe", "bin"))
     keep_case = options.pop("keep_case", False)
     source = text_source(text, options)
     with optional_output(output, binary=True, sources=source.inputs) as destination:
@@ -74,7 +76,10 @@ def phrases(
 
     source = text_source(text, options)
     return Rows(
-        lambda: phrase_lines(source, threshold, min_count, threads), _phrase_of, source.inputs
+        lambda: phrase_lines(source, threshold, min_count, threads),
+        _phrase_of,
+        source.inputs,
+        {"phrase": str, "score": float, "count": int},
     )
 
 

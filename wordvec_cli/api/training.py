@@ -21,9 +21,13 @@ from wordvec_cli.api.vectors import Vectors, wrap
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import is_container
-from wordvec_cli.formats.files import signed_format, write_content
+from wordvec_cli.formats.files import signed_format
+from wordvec_cli.formats.labels import Labels
+from wordvec_cli.formats.names import format_for
 from wordvec_cli.formats.own.matrices import read_matrix
+from wordvec_cli.formats.registry import CELLS
 from wordvec_cli.formats.vocab import read_vocabulary
+from wordvec_cli.formats.writing import open_destination
 from wordvec_cli.models.base import Model
 from wordvec_cli.models.counted import counted_already
 from wordvec_cli.models.options import ModelOptions, model_for
@@ -36,7 +40,7 @@ from wordvec_cli.options.option import Option
 from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.streams.inputs import OpenedPath, PathLike, input_paths, open_ahead
 from wordvec_cli.streams.logs import Log, is_old_log
-from wordvec_cli.streams.outputs import check_distinct_outputs, optional_output
+from wordvec_cli.streams.outputs import check_distinct_outputs
 from wordvec_cli.text.options import TextOptions
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.training.checkpoints import Checkpoints
@@ -93,7 +97,8 @@ def train(
     settings: Settings | None = None,
     *,
     output: Annotated[
-        PathLike | None, Option("Write the vectors here, as a .wv.", metavar="PATH")
+        PathLike | None,
+        Option("Write the vectors here, in the format that the name asks for.", metavar="PATH"),
     ] = None,
     on_epoch: Callable[[Epoch], object] | None = None,
     threads: Threads = None,
@@ -105,6 +110,7 @@ def train(
     column of a table. A line is a string or a list of tokens. Raw text needs `tokenize=True`.
     Options override `settings`, and `on_epoch` is called with each `Epoch`.
     """
+    form = format_for(output, "vectors")
     init = parts_of(options["init"], verify=True) if "init" in options else None
     model = model_for({**_chosen(settings), **options}, init)
     _check(model, options)
@@ -119,7 +125,7 @@ def train(
     texts = source.inputs if isinstance(source, TextSource) else ()
     sources = input_paths(*texts, listed, options.get("init"))
     with checkpoints or nullcontext(), ExitStack() as stack:
-        destination = stack.enter_context(optional_output(output, binary=True, sources=sources))
+        destination = stack.enter_context(open_destination(output, form, sources))
         journal = stack.enter_context(Log(os.fspath(log), sources)) if log else None
 
         def record(epoch: Epoch) -> None:
@@ -129,18 +135,19 @@ def train(
                 on_epoch(epoch)
 
         hooks = TrainingHooks(record, checkpoints=checkpoints)
-        if destination:
-            hooks = replace(hooks, on_size=destination.check_room)
-        if destination and checkpoints:
-            destination.reach_disk()
+        if destination.output:
+            hooks = replace(hooks, on_size=destination.output.check_room)
+        if destination.output and checkpoints:
+            destination.output.reach_disk()
         vocabulary = read_vocabulary(listed) if listed else None
         if isinstance(source, TextSource):
-            source = _text_or_matrix(source, stack.enter_context(open_ahead(source.files[0])))
+            first = stack.enter_context(open_ahead(source.files[0]))
+            is_tokens = not (model.pairs or options.keys() & TextOptions.__annotations__.keys())
+            source = _text_or_matrix(source, first, is_tokens)
         if isinstance(source, Matrix):
             _refuse_text_options(source, options)
         vectors = model.fit(TrainingJob(source, vocabulary, init, threads, hooks))
-        if destination:
-            write_content(vectors, destination)
+        destination.write_or_keep(vectors)
         stack.close()
         if checkpoints:
             checkpoints.clear()
@@ -178,14 +185,21 @@ def _text(
     return source.without(checkpoints.path) if checkpoints else source
 
 
-def _text_or_matrix(source: TextSource, first: OpenedPath) -> TextSource | Matrix:
-    if is_container(first.input):
+def _text_or_matrix(source: TextSource, first: OpenedPath, is_tokens: bool) -> TextSource | Matrix:
+    """`is_tokens` says that no option told how to read the lines."""
+    name, form = first.input.name, signed_format(first.input)
+    if is_container(first.input) or (form and form.name == "npz"):
         if len(source.files) > 1:
             raise UsageError("a model takes one matrix; add shards up with `wv merge`")
-        return read_matrix(first.input)
-    if (form := signed_format(first.input)) is not None and form.name == "mtx":
+        return read_matrix(first.input) if form is None else form.code.read(first.input, Labels())
+    if form and form.name == "mtx":
         raise WvError(
-            f"{first.input.name} is a Matrix Market file, which names no words; "
+            f"{name} is a Matrix Market file, which names no words; "
             "`wv convert --labels FILE` makes it a matrix that wv trains on"
+        )
+    if is_tokens and form is None and CELLS.recognizes(first.input):
+        raise WvError(
+            f"{name} looks like a matrix, with a word, a context and a count in each row; "
+            "--pairs trains on it. If those are three tokens, part them by spaces"
         )
     return source.starting_with(first)

@@ -18,8 +18,8 @@ from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, as_key, encode_word
 from wordvec_cli.errors import WvError, quoted
-from wordvec_cli.formats.files import open_vector_output
 from wordvec_cli.formats.foreign.rows import checked_norms
+from wordvec_cli.formats.writing import open_vector_output
 from wordvec_cli.provenance import Step
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.streams.inputs import PathLike

@@ -16,8 +16,10 @@ from wordvec_cli.formats.vocab import read_vocabulary
 from wordvec_cli.streams.inputs import OpenedPath, PathLike
 
 
-def describe(path: PathLike, labels: Labels, verify: bool = False) -> dict[str, Any]:
-    with open_known(path) as found:
+def describe(
+    path: PathLike, labels: Labels, verify: bool = False, from_format: str | None = None
+) -> dict[str, Any]:
+    with open_known(path, from_format) as found:
         if found.format is None and b"\n\x05<unk>" in found.source.peek(64):
             return _bpe_facts(OpenedPath(path, found.source))
         if found.format is None:

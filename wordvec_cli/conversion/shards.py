@@ -1,6 +1,6 @@
 """Reading shards of either kind, and adding them up."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vocabulary import Vocabulary
@@ -10,7 +10,6 @@ from wordvec_cli.formats.container import is_container
 from wordvec_cli.formats.own.matrices import read_matrix
 from wordvec_cli.formats.vocab import read_vocabulary
 from wordvec_cli.streams.inputs import PathLike, open_ahead
-from wordvec_cli.streams.outputs import Output
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 
 
@@ -18,8 +17,9 @@ def merge_shards(
     shards: Iterable[PathLike | Matrix],
     pruning: VocabularyFilter | None,
     threads: int | None,
-    output: Output | None,
+    on_kind: Callable[[bool], object],
 ) -> Matrix | Vocabulary:
+    """Before the work starts, `on_kind` hears whether the shards are matrices."""
     matrices: list[Matrix] = []
     vocabularies: list[tuple[str, Vocabulary]] = []
     for shard in shards:
@@ -31,13 +31,12 @@ def merge_shards(
                     matrices.append(read_matrix(opened.input))
                 else:
                     vocabularies.append((opened.input.name, read_vocabulary(opened)))
-        if matrices and output:
-            output.expect_binary()
         if matrices and vocabularies:
             raise WvError(
                 f"{matrices[0].name} is a matrix and {vocabularies[0][0]} a vocabulary; "
                 "merge one kind"
             )
+        on_kind(bool(matrices))
     if matrices:
         return merge_matrices(matrices, pruning, threads)
     return merge_vocabularies(vocabularies, pruning or VocabularyFilter())

@@ -55,7 +55,7 @@ _DTYPES: dict[str, np.dtype[Any]] = {
     }.items()
 }
 _DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
-_LENGTH_BYTES, _DIGEST_BYTES, _ALIGNMENT = 8, 32, 64
+LENGTH_BYTES, _DIGEST_BYTES, _ALIGNMENT = 8, 32, 64
 _LONGEST_HEADER = 16 << 20
 _PIECE_BYTES = 1 << 20
 
@@ -155,8 +155,8 @@ def _pieces(
             dtype=_DTYPE_NAMES[tensor.dtype], shape=tensor.shape, data_offsets=place
         )
     text = canonical_json(header)
-    text += b" " * (-(_LENGTH_BYTES + len(text)) % _ALIGNMENT)
-    yield len(text).to_bytes(_LENGTH_BYTES, "little") + text
+    text += b" " * (-(LENGTH_BYTES + len(text)) % _ALIGNMENT)
+    yield len(text).to_bytes(LENGTH_BYTES, "little") + text
     for _, tensor in ordered:
         step = max(1, _PIECE_BYTES // (math.prod(tensor.shape[1:]) * tensor.dtype.itemsize))
         for start in range(0, len(tensor), step):
@@ -167,8 +167,25 @@ def _pieces(
 
 def is_container(source: Input) -> bool:
     """Text holds no NUL, and other binary formats have no brace in the ninth place."""
-    start = source.peek(_LENGTH_BYTES + 1)
+    start = source.peek(LENGTH_BYTES + 1)
     return start[4:8] == bytes(4) and start[8:] in (b"{", b"")
+
+
+def is_foreign(source: Input) -> bool:
+    """Whether another program wrote a container. Damage leaves one of wv's two marks."""
+    header = header_of(source)
+    return b'"wv":' not in header and b'"sha256":{' not in header
+
+
+def header_of(source: Input) -> bytes:
+    """Without consuming anything."""
+    start = LENGTH_BYTES + int.from_bytes(source.peek(LENGTH_BYTES), "little")
+    if start > _LONGEST_HEADER:
+        raise _corrupt(source.name, "its header is too long")
+    head = source.peek(start)
+    if len(head) < start:
+        raise _truncated(source.name, len(head), start)
+    return head[LENGTH_BYTES:]
 
 
 def kind_of(source: Input) -> str:
@@ -182,13 +199,10 @@ def version_of(source: Input) -> int:
 
 
 def _read_header(source: Input) -> tuple[int, dict[str, Any], "_Layout"]:
-    start = _LENGTH_BYTES + int.from_bytes(source.peek(_LENGTH_BYTES), "little")
-    if start > _LONGEST_HEADER:
-        raise _corrupt(source.name, "its header is too long")
-    head = source.peek(start)
-    if len(head) < start:
-        raise _truncated(source.name, len(head), start)
-    return start, *_parse_header(head[_LENGTH_BYTES:], source.name)
+    if is_foreign(source):
+        raise WvError(f"{source.name}: a safetensors file that wv did not write; see `wv info`")
+    header = header_of(source)
+    return LENGTH_BYTES + len(header), *_parse_header(header, source.name)
 
 
 def read_container(source: Input) -> Container:
@@ -213,10 +227,7 @@ _Layout = dict[str, tuple["np.dtype[Any]", list[int], int, int]]
 def _parse_header(text: bytes, name: str) -> tuple[dict[str, Any], _Layout]:
     try:
         header = json.loads(text)
-        entry = header.pop("__metadata__", {}).get("wv")
-        if entry is None:
-            raise WvError(f"{name}: a safetensors file that wv did not write, or a corrupt one")
-        metadata = json.loads(entry)
+        metadata = json.loads(header.pop("__metadata__")["wv"])
         kind, version = metadata["kind"], metadata["version"]
         if kind not in KINDS or version > KINDS[kind].version:
             raise WvError(

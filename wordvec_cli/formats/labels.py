@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordvec_cli.core.vocabulary import Vocabulary, decode_word, encode_word
-from wordvec_cli.errors import UsageError, WvError, quoted
+from wordvec_cli.errors import UnstorableKeyError, UsageError, WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.outputs import Output
 from wordvec_cli.streams.tables import Dialect
@@ -78,7 +78,7 @@ def check_keys(words: Vocabulary, forbidden: bytes, where: str, allows_blank: bo
         for key in keys
         if not (key if allows_blank else key.strip()) or set(key) & set(forbidden)
     )
-    raise WvError(
+    raise UnstorableKeyError(
         f"the key {quoted(decode_word(bad))} cannot be stored in {where}; "
         "write .wv instead, or leave it out with --words"
     )

@@ -1,15 +1,19 @@
-"""The table of file formats. Detection, `--to`, `info` and the error messages all read it."""
+"""The table of file formats. Detection, `--from`, `--to`, `info` and the messages all read it."""
 
-import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
-from typing import Literal
+from typing import Any, Literal
 
 from wordvec_cli.errors import UsageError
+from wordvec_cli.streams.arrow import is_arrow, is_parquet
+from wordvec_cli.streams.inputs import Input
+from wordvec_cli.streams.signatures import START_BYTES
 
 Holds = Literal["vectors", "matrix"]
+Part = Literal["subwords", "context vectors", "senses", "tokeniser"]
 
 CALLED: dict[Holds, str] = {"vectors": "vectors", "matrix": "a matrix of counts"}
 
@@ -26,22 +30,40 @@ class Format:
     module: str
     """Under `formats`. It is imported only when needed, since some load numba or scipy."""
     suffixes: tuple[str, ...] = ()
-    signature: bytes | None = None
+    """Those that ask for it. Of formats that share one, the first is meant."""
+    signature: bytes | Callable[[Input], bool] | None = None
+    """Its first bytes, or a test of them that spares the import of the module."""
     is_text: bool = False
     dtypes: tuple[str, ...] = ("float32",)
     stores_words: bool = True
+    keeps: tuple[Part, ...] = ()
+    """What it holds beside words and numbers."""
     labels_suffix: str | None = None
     """For a format that is two files: how the name of the one with the words ends."""
     writer: str | None = "write"
     """The name of the function, where one module writes several formats."""
     has_reader: bool = True
+    from_name: str | None = None
+    """For `--from`, where a format of vectors has the same name."""
+    separator: str | None = None
+    """What `--from` settles for the one reader of text."""
+    guessed_as: str | None = None
+    """For a format that nothing tells for sure, so that only `--from` reads it."""
+    extra: str | None = None
 
     @property
     def code(self) -> ModuleType:
         return import_module(f"wordvec_cli.formats.{self.module}")
 
+    def recognizes(self, source: Input) -> bool:
+        if self.signature is None:
+            return self.code.recognizes(source)
+        if isinstance(self.signature, bytes):
+            return source.peek(len(self.signature)) == self.signature
+        return self.signature(source)
 
-def _text(name: str, *suffixes: str, labels_suffix: str | None = None) -> Format:
+
+def _text(name: str, *suffixes: str, **fields: Any) -> Format:
     """One reader takes all of these, and calls them `text`."""
     return Format(
         name,
@@ -49,21 +71,55 @@ def _text(name: str, *suffixes: str, labels_suffix: str | None = None) -> Format
         "foreign.text",
         suffixes,
         is_text=True,
-        labels_suffix=labels_suffix,
         writer=f"write_{name}",
         has_reader=False,
+        **{"separator": "\t", **fields},
     )
 
 
-OWN = Format("wv", "vectors", "own.files", ("wv",), dtypes=("float32", "float16", "int8"))
+def _arrow(name: str, signature: Callable[[Input], bool], *suffixes: str) -> Format:
+    return Format(
+        name, "vectors", "foreign.arrow", suffixes, signature, writer=f"write_{name}", extra="arrow"
+    )
+
+
+def _cells(name: str, **fields: Any) -> Format:
+    return Format(
+        name,
+        "matrix",
+        "foreign.cell_tables",
+        (name,),
+        writer=f"write_{name}",
+        has_reader=False,
+        **fields,
+    )
+
+
+def _is_matrix_market(source: Input) -> bool:
+    return bool(re.match(rb"(?i)(\xef\xbb\xbf)?\s*%%?MatrixMarket", source.peek(START_BYTES)))
+
+
+OWN = Format(
+    "wv",
+    "vectors",
+    "own.files",
+    ("wv", "safetensors"),
+    dtypes=("float32", "float16", "int8"),
+    keeps=("subwords", "context vectors", "senses", "tokeniser"),
+)
+CELLS = Format(
+    "tsv", "matrix", "foreign.cell_text", ("tsv", "txt"), is_text=True, from_name="cells"
+)
 
 # Formats with no signature are tried in this order.
 FORMATS = (
     OWN,
-    _text("word2vec", "txt", "vec"),
+    _text("word2vec", "txt", "vec", separator=" "),
     Format("word2vec-bin", "vectors", "foreign.word2vec_binary", ("bin",)),
-    _text("glove"),
-    Format("fasttext", "vectors", "foreign.fasttext"),
+    _text("glove", "txt", "vec", separator=" "),
+    Format(
+        "fasttext", "vectors", "foreign.fasttext", ("bin",), keeps=("subwords", "context vectors")
+    ),
     Format(
         "npy",
         "vectors",
@@ -73,27 +129,73 @@ FORMATS = (
         dtypes=("float32", "float16"),
         stores_words=False,
     ),
-    _text("projector", labels_suffix=".labels.tsv"),
     _text("tsv", "tsv"),
-    Format("text", "vectors", "foreign.text", writer=None),
-    Format("wv", "matrix", "own.files", has_reader=False),
+    _text("projector", "tsv", labels_suffix=".labels.tsv", stores_words=False),
+    Format(
+        "csv",
+        "vectors",
+        "foreign.csv_text",
+        ("csv",),
+        is_text=True,
+        has_reader=False,
+        separator=",",
+    ),
+    Format("json", "vectors", "foreign.json_text", ("json",), is_text=True),
+    _arrow("parquet", is_parquet, "parquet", "pq"),
+    _arrow("arrow", is_arrow, "arrow", "feather", "ipc"),
+    Format("safetensors", "vectors", "foreign.safetensors", writer=None),
+    TEXT := Format("text", "vectors", "foreign.text", writer=None),
+    Format(
+        "wv",
+        "matrix",
+        "own.files",
+        ("cooc", "wv", "safetensors"),
+        keeps=("tokeniser",),
+        has_reader=False,
+    ),
     Format("npz", "matrix", "foreign.npz", ("npz",), b"PK\x03\x04"),
     Format(
         "mtx",
         "matrix",
         "foreign.mtx",
         ("mtx",),
-        b"%%MatrixMarket",
+        _is_matrix_market,
         is_text=True,
         stores_words=False,
     ),
-    Format("tsv", "matrix", "foreign.cell_text", is_text=True),
-    Format("glove", "matrix", "foreign.glove_records", stores_words=False),
+    CELLS,
+    _cells("csv", is_text=True),
+    _cells("parquet", extra="arrow"),
+    Format(
+        "glove",
+        "matrix",
+        "foreign.glove_records",
+        ("bin",),
+        stores_words=False,
+        from_name="glove-cells",
+    ),
+    Format(
+        "glove-bin",
+        "vectors",
+        "foreign.glove_binary",
+        writer=None,
+        guessed_as="GloVe's binary vectors, which have neither a header nor words",
+    ),
 )
 
 
 def writable(holds: Holds | None = None) -> dict[str, Format]:
     return {form.name: form for form in FORMATS if form.writer and holds in (None, form.holds)}
+
+
+SINGLE_FILES = [name for name, form in writable("vectors").items() if not form.labels_suffix]
+"""The formats of vectors that any command can write."""
+
+
+def readable() -> dict[str, Format]:
+    """By the names that `--from` takes."""
+    forms = (form for form in FORMATS if form.has_reader or form.separator)
+    return {form.from_name or form.name: form for form in forms}
 
 
 def format_named(name: str, holds: Holds) -> Format:
@@ -105,15 +207,3 @@ def format_named(name: str, holds: Holds) -> Format:
             f"--to {name} {cause}; the formats of {CALLED[holds]} are {', '.join(formats)}"
         )
     return formats[name]
-
-
-def format_for(path: str | os.PathLike[str] | None, default: str = OWN.name) -> str:
-    """The name of the format that a file's name asks for."""
-    match = re.search(r"\.(\w+?)(\.(gz|bz2|xz|zst))?$", os.fspath(path or ""))
-    suffix = match[1].lower() if match else None
-    return next((form.name for form in FORMATS if suffix in form.suffixes), default)
-
-
-def check_dtype(dtype: str | None, to: str) -> None:
-    if dtype and not any(form.name == to and dtype in form.dtypes for form in FORMATS):
-        raise UsageError(f"--to {to} cannot store {dtype}")

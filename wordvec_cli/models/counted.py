@@ -94,8 +94,8 @@ class CountModel(Model):
 
 def counted_already(matrix: Matrix, keyword: str) -> UsageError:
     return UsageError(
-        f"{matrix.name} is counted already, so {option_name(keyword)} does not apply; "
-        "give it to `wv cooc`"
+        f"{matrix.name} is counted already, so {option_name(keyword)} does not apply "
+        "to the matrix; give it to `wv cooc`"
     )
 
 

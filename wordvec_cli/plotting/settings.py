@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypedDict
 
-from wordvec_cli.errors import UsageError
+from wordvec_cli.formats.names import checked_suffix
 from wordvec_cli.options.common import DEFAULT_SEED, FileOrItems, Seed
 from wordvec_cli.options.option import Option
 from wordvec_cli.options.settings import BaseSettings
 from wordvec_cli.streams.inputs import PathLike
 
 PictureFormat = Literal["html", "svg", "png"]
+_PICTURES: dict[str, PictureFormat] = {"html": "html", "htm": "html", "svg": "svg", "png": "png"}
 
 PALETTE = (
     *("#1f6fb2", "#d9730d", "#2e8b57", "#c8313b", "#7d55b5", "#8c5a44"),
@@ -50,9 +51,8 @@ class PlotOptions(TypedDict, total=False):
     seed: Seed
 
 
-def picture_for(path: PathLike | None) -> PictureFormat:
-    """The kind that a file's name asks for."""
-    name = str(path or "").lower()
-    if name.endswith((".pdf", ".jpg", ".jpeg", ".eps", ".gif")):
-        raise UsageError("a picture is .html, .svg or .png")
-    return "svg" if name.endswith(".svg") else "png" if name.endswith(".png") else "html"
+def picture_for(path: PathLike | None, to: PictureFormat | None = None) -> PictureFormat:
+    """The kind `to`, which a file's name must not contradict; or else the one that it asks for."""
+    fitting = [suffix for suffix, kind in _PICTURES.items() if to in (None, kind)]
+    suffix = checked_suffix(path, f"--to {to}" if to else "a picture", fitting)
+    return to or _PICTURES[suffix or "html"]

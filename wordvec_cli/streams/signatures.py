@@ -106,6 +106,16 @@ _NOT_TEXT = {
     rb"PK\x03\x04": _Kind("a SciPy sparse matrix, not text", _AS_TEXT),
     rb"\xba\x16\x4f\x2f": _Kind("a fastText model, not text", _AS_TEXT),
     rb'(?s).{4}\0{4}\{"': _Kind("a safetensors file, as wv's own are, and not text", _AS_TEXT),
+    rb"(?s)[0-9]+ [0-9]+ ?\n[^ ]* .*[\0-\x08]": _Kind("word2vec's binary, not text", _AS_TEXT),
+    # These two have no signature but the exponents of their float64 numbers.
+    rb"(?s)(?=.{,64}[\0-\x08\x80-\xff])(.{7}[\x3d-\x40\xbd-\xc0]){8}": _Kind(
+        "probably GloVe's binary vectors, and not text",
+        "`wv convert FILE --from glove-bin --labels vocab.txt` reads them",
+    ),
+    rb"(?s)((...\0){2}.{7}[\x3f-\x41]){2}": _Kind(
+        "probably a matrix in GloVe's records, and not text",
+        "`wv convert FILE --labels vocab.txt` makes it one that wv trains on",
+    ),
 }
 
 
@@ -117,7 +127,7 @@ def refuse_unreadable(start: bytes, name: str) -> None:
 
 
 def refuse_as_text(start: bytes, name: str) -> None:
-    """Raise for a binary format that wv reads elsewhere."""
+    """For a file that failed as text: raise if it is in a format that wv reads elsewhere."""
     _refuse(_NOT_TEXT, start, name)
 
 

@@ -72,8 +72,7 @@ def whole_lines(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def blocks_of(source: Input, encoding: str, number: int = 0) -> Iterator[Block]:
-    decoder = _Decoder(source.name, encoding)
-    refuse_as_text(source.peek(START_BYTES), source.name)
+    decoder = _Decoder(source.name, encoding, source.peek(START_BYTES))
     line, rest, line_is_open = 1, b"", False
     while raw := source.read(BLOCK_BYTES):
         data = decoder.decode(raw, line)
@@ -99,12 +98,12 @@ def blocks_of(source: Input, encoding: str, number: int = 0) -> Iterator[Block]:
 class _Decoder:
     """Turns a file's bytes into UTF-8 with no BOM and no CRLF. Empty bytes end the file."""
 
-    def __init__(self, name: str, encoding: str) -> None:
+    def __init__(self, name: str, encoding: str, start: bytes) -> None:
         try:
             "".encode(encoding)
         except LookupError:
             raise UsageError(f"--encoding: there is no text encoding called {encoding}") from None
-        self._name, self._encoding = name, encoding
+        self._name, self._encoding, self._start = name, encoding, start
         self._decoder = codecs.getincrementaldecoder(encoding)()
         self._is_utf8 = codecs.lookup(encoding).name == "utf-8"
         self._at_start = True
@@ -135,6 +134,7 @@ class _Decoder:
         return data.replace(b"\r\n", b"\n").replace(b"\r", b" " if self._has_line_feeds else b"\n")
 
     def _not_text(self, line: int) -> WvError:
+        refuse_as_text(self._start, self._name)
         return WvError(
             f"{self._name}, line {line}: not {self._encoding.upper()} text. It is binary, or in "
             "another encoding such as UTF-16 or cp1252, which --encoding can name"

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
-from wordvec_cli.formats.foreign.rows import labelled_vectors, row_blocks
+from wordvec_cli.formats.foreign.rows import as_stored, labelled_vectors, row_blocks
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
@@ -35,9 +35,7 @@ def read(source: Input, labels: Labels) -> VectorSet:
             f"{len(data):,}; it is cut off, or the header is wrong"
         )
     matrix = np.frombuffer(data, dtype).reshape(shape, order="F" if is_by_columns else "C")
-    with np.errstate(over="ignore"):
-        matrix = np.ascontiguousarray(matrix, np.float16 if dtype == np.float16 else np.float32)
-    return labelled_vectors(matrix, labels, source.name)
+    return labelled_vectors(as_stored(matrix), labels, source.name)
 
 
 def write(vectors: VectorSet, output: Output) -> None:

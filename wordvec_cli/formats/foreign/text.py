@@ -3,11 +3,8 @@
 import re
 from functools import partial
 
-import orjson
-
-from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
-from wordvec_cli.formats.foreign.rows import keyed_lines, row_blocks
+from wordvec_cli.formats.foreign.rows import keyed_lines, row_blocks, spelled_rows
 from wordvec_cli.formats.foreign.text_layout import are_cells, find_layout, first_lines, is_binary
 from wordvec_cli.formats.labels import Labels, check_keys
 from wordvec_cli.streams.inputs import Input
@@ -32,28 +29,24 @@ def read(source: Input, labels: Labels) -> VectorSet:
     return read_text(source, labels)
 
 
-def _spell(separator: bytes, rows: Floats) -> list[bytes]:
-    # orjson prints numbers many times faster than numpy or Python.
-    text = orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)
-    return text[2:-2].replace(b",", separator).split(b"]%b[" % separator)
-
-
 def write_word2vec(vectors: VectorSet, output: Output) -> None:
     check_keys(vectors.words, b" \n", "word2vec's format")
     output.write(b"%d %d\n" % (len(vectors.words), vectors.dim))
-    output.write_all(keyed_lines(vectors, b" ", partial(_spell, b" ")))
+    output.write_all(keyed_lines(vectors, b" ", partial(spelled_rows, b" ")))
 
 
 def write_glove(vectors: VectorSet, output: Output) -> None:
     check_keys(vectors.words, b" \n", "GloVe's format")
-    output.write_all(keyed_lines(vectors, b" ", partial(_spell, b" ")))
+    output.write_all(keyed_lines(vectors, b" ", partial(spelled_rows, b" ")))
 
 
 def write_tsv(vectors: VectorSet, output: Output) -> None:
     check_keys(vectors.words, b"\t\n\r", "TSV")
-    output.write_all(keyed_lines(vectors, b"\t", partial(_spell, b"\t")))
+    output.write_all(keyed_lines(vectors, b"\t", partial(spelled_rows, b"\t")))
 
 
 def write_projector(vectors: VectorSet, output: Output) -> None:
     """TSV without keys, as TensorBoard's projector takes it."""
-    output.write_all(b"\n".join(_spell(b"\t", rows)) + b"\n" for _, rows in row_blocks(vectors))
+    output.write_all(
+        b"\n".join(spelled_rows(b"\t", rows)) + b"\n" for _, rows in row_blocks(vectors)
+    )

@@ -43,6 +43,8 @@ def _is_binary_row(data: bytes, dim: int) -> bool:
 def read(source: Input, labels: Labels) -> VectorSet:
     labels.refuse(source.name)
     header = source.peek(64).partition(b"\n")[0]
+    if len(header.split()) != 2 or not all(map(bytes.isdigit, header.split())):
+        raise WvError(f"{source.name}: word2vec's format starts with its rows and dimensions")
     count, dim = map(int, header.split())
     data, size = source.whole()[len(header) + 1 :], 4 * dim
     if not 0 < size < min(len(data), 2**31):

@@ -5,7 +5,7 @@ from typing import Any
 
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import VectorSet
-from wordvec_cli.formats.container import KINDS, is_container, read_container
+from wordvec_cli.formats.container import KINDS, is_container, is_foreign, read_container
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.own.matrices import write_cooc
 from wordvec_cli.formats.own.vectors import write_wv
@@ -14,7 +14,7 @@ from wordvec_cli.streams.outputs import Output
 
 
 def recognizes(source: Input) -> bool:
-    return is_container(source)
+    return is_container(source) and not is_foreign(source)
 
 
 def read(source: Input, labels: Labels, verify: bool = False) -> Any:
