@@ -12,7 +12,8 @@ from wordvec_cli.core.vocabulary import decode_word, encode_word
 _SUGGESTED_AMONG = 100_000
 _LONGEST_TYPO = 60
 _MOST_SUGGESTIONS = 3
-_OLD_ENCODINGS = ("latin-1", "cp1252", "cp1250", "cp1251", "koi8-r", "gbk", "shift_jis", "euc-kr")
+# By names that both Python and iconv know.
+_OLD_ENCODINGS = ("latin1", "cp1252", "cp1250", "cp1251", "koi8-r", "gbk", "shift_jis", "euc-kr")
 # ConceptNet's /c/en/king, Wikipedia2Vec's ENTITY/King; king_NOUN, king|NOUN, king-n and king.n.01.
 _PREFIX = re.compile(rb"/c/[a-z]{2,3}/|/[a-z]{2}/|ENTITY/")
 _SUFFIX = re.compile(rb"(?:[_|/]|::)[A-Z][A-Z$]*|[-_.#][nvarj](?:\.[0-9]+)?")
@@ -43,7 +44,8 @@ def _tagged_keys(word: str, vectors: VectorSet) -> list[str]:
     """Among all the words, since a file of many languages may have the wanted one last."""
     utf8, offsets, rows = vectors.words.utf8.tobytes(), vectors.words.offsets, set()
     for spelling in {encode_word(one.replace(" ", "_")) for one in (word, word.lower()) if one}:
-        starts = np.fromiter((hit.start() for hit in re.finditer(re.escape(spelling), utf8)), int)
+        beside_mark = rb"%b(?:(?=[-_|/:.#])|(?<=/%b))" % ((re.escape(spelling),) * 2)
+        starts = np.fromiter((hit.start() for hit in re.finditer(beside_mark, utf8)), int)
         owners = np.searchsorted(offsets[1:-1], starts, "right")
         before, after = starts - offsets[owners], offsets[owners + 1] - starts - len(spelling)
         is_at_edge = (np.minimum(before, after) == 0) & (before + after <= _LONGEST_TAG)

@@ -37,6 +37,7 @@ class ArrowTable:
             else:
                 self._reader = ipc.open_file(data) if is_file else ipc.open_stream(data)
                 self.schema = self._reader.schema
+            self.names: list[str] = self.schema.names
 
     def batches(self, columns: list[str]) -> Iterator[Any]:
         """Record batches of some distinct columns."""

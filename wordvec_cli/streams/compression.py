@@ -37,7 +37,7 @@ def decompressing(read: Read, kind: str) -> IO[bytes]:
     from xopen import xopen
 
     # threads=0 keeps decompression in this process, where its failure cannot pass for an end.
-    return xopen(io.BufferedReader(_Reader(read)), "rb", threads=0, format=kind)
+    return xopen(io.BufferedReader(_Reader(read), _PIECE_BYTES), "rb", threads=0, format=kind)
 
 
 class _Reader(io.RawIOBase):

@@ -31,7 +31,7 @@ def read(source: Input, labels: Labels) -> VectorSet:
     name, table = source.name, ArrowTable(source)
     key, numbers, are_lists = _layout(table.schema, name)
     used = numbers if key is None else [key, *numbers]
-    records.note_unused([one for one in table.schema.names if one not in used], key, name)
+    records.note_unused([one for one in table.names if one not in used], key, name)
     keys: list[Any] = []
     # It grows in place, where joining the batches would need twice the memory.
     data, count, dim = bytearray(), 0, None

@@ -54,7 +54,7 @@ class _Header(NamedTuple):
 
 def read(source: Input, labels: Labels) -> Matrix:
     name, stored = source.name, source.whole()
-    if b"\n" not in (start := bytes(stored[:START_BYTES])) and b"\r" in start:
+    if re.search(rb"\r[^\n]", stored[:START_BYTES]):
         stored = memoryview(bytes(stored).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
     header = _header(stored, name)
     data = b"".join([header.text, stored[header.end :], b"\n"])

@@ -41,7 +41,8 @@ class _Piece(NamedTuple):
 
 def read_text(source: Input, labels: Labels, threads: int | None = None) -> VectorSet:
     layout = find_layout(first_lines(source))
-    assert layout is not None
+    if layout is None:
+        raise WvError(f"{source.name}: no line has a key and numbers")
     if layout.has_keys:
         labels.refuse(source.name)
     parser = _Parser(source.name, layout)
