@@ -1,6 +1,7 @@
 """Helpers that tests share."""
 
 import fcntl
+import io
 import json
 import os
 import pty
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import termios
+import zipfile
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -209,6 +211,13 @@ def save(vectors, path, to="wv"):
     with open_output(path, binary=True) as output:
         write_content(vectors, output, to)
     return str(path)
+
+
+def zipped(members):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return data.getvalue()
 
 
 def train_parts(corpus, settings=None, init=None, **options):

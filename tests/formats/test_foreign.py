@@ -1,7 +1,6 @@
 import gzip
 import io
 import struct
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from tests.support import ROYALS, make_vectors, save
+from tests.support import ROYALS, make_vectors, save, zipped
 from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.files import load_vectors
@@ -29,14 +28,6 @@ def content(path):
 def binary(rows, end=b"\n", header=None):
     entries = (key.encode() + b" " + np.float32(row).tobytes() + end for key, row in rows.items())
     return (header or b"%d 2\n" % len(rows)) + b"".join(entries)
-
-
-def zipped(**members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, member in members.items():
-            archive.writestr(name, member)
-    return data.getvalue()
 
 
 def as_npy(matrix):
@@ -93,7 +84,7 @@ def test_any_decimal_is_read_as_python_reads_it(write, value, style):
         binary(CLEAN),
         binary(CLEAN, end=b""),
         gzip.compress(binary(CLEAN)),
-        zipped(README="hello", v="a 0.5 -1\né 200 0.25\n"),
+        zipped({"README": "hello", "v": "a 0.5 -1\né 200 0.25\n"}),
     ],
     ids=range(13),
 )
@@ -135,8 +126,8 @@ def test_a_plain_matrix_takes_labels_or_numbers(write):
         (binary({"a": [1, 2], "b": [np.nan, 0]}), r"row 2 \('b'\) holds NaN"),
         (as_npy(np.ones((9, 9)))[:-1], "cut off"),
         (as_npy(np.array([[None]])), "matrix of numbers"),
-        (zipped(a="x 1 2", b="x 1 2"), "holds 2 files"),
-        (zipped(a="x 1 2")[:-9], "cut off"),
+        (zipped({"a": "x 1 2", "b": "x 1 2"}), "holds 2 files"),
+        (zipped({"a": "x 1 2"})[:-9], "cut off"),
         ("just some words\nin a corpus\n", "wv train"),
         ("the\t9\ncat\t2\n", "not vectors"),
     ],
@@ -216,7 +207,7 @@ def test_a_quantised_classifier_is_refused_by_name(write):
 @settings(max_examples=500)
 @given(st.sampled_from([*KEYED[1:], "npy", "zip"]), st.floats(0, 0.999), st.integers(0, 255))
 def test_a_damaged_file_gives_finite_vectors_or_a_clear_error(write, tmp_path, to, place, change):
-    data = {"zip": zipped(v=binary(CLEAN)), "fasttext": fasttext_file()}.get(to)
+    data = {"zip": zipped({"v": binary(CLEAN)}), "fasttext": fasttext_file()}.get(to)
     data = bytearray(data or Path(save(make_vectors(ROYALS), tmp_path / "v", to)).read_bytes())
     at = int(place * len(data))
     data[at] ^= change
