@@ -57,6 +57,8 @@ def test_train_writes_what_the_name_asks_for(wv, name, start):
         "convert missing -o out.xlsx",
         "convert missing --to npy -o out.csv",
         "convert v.wv -o out.mtx",
+        "convert missing -o out.npy --save-labels words.json",
+        "train missing --log out.csv",
         "cooc text -o out.vec",
         "vocab text -o out.npy",
         "pairs text -o out.wv",
@@ -157,7 +159,7 @@ def test_a_trained_model_outlives_a_key_that_its_format_cannot_hold(wv, monkeypa
 def test_a_conversion_says_what_it_loses(wv):
     ngrams, senses = (FIXTURES / f"vectors-1-{part}.wv" for part in ("ngrams", "senses"))
     lost = wv("convert", ngrams, "-o", "a.bin").messages
-    assert re.search("lacks the subwords.*word2vec-bin cannot.*--to wv", lost)
+    assert re.search("lacks the subwords.*word2vec-bin cannot.*so can fasttext", lost)
     assert "senses" in wv("convert", senses, "-o", "a.vec").messages
     assert "the tokeniser" in wv(*TRAIN, "--tokenize", "-o", "a.vec").messages
     assert "the context vectors" in wv("convert", "v.wv", "-o", "a.vec").messages

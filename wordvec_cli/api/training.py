@@ -23,7 +23,7 @@ from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import is_container
 from wordvec_cli.formats.files import signed_format
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.names import format_for
+from wordvec_cli.formats.names import checked_suffix, format_for
 from wordvec_cli.formats.own.matrices import read_matrix
 from wordvec_cli.formats.registry import CELLS
 from wordvec_cli.formats.vocab import read_vocabulary
@@ -111,6 +111,7 @@ def train(
     Options override `settings`, and `on_epoch` is called with each `Epoch`.
     """
     form = format_for(output, "vectors")
+    checked_suffix(options.get("log"), "a log", ("jsonl", "ndjson", "txt"))
     init = parts_of(options["init"], verify=True) if "init" in options else None
     model = model_for({**_chosen(settings), **options}, init)
     _check(model, options)

@@ -12,7 +12,7 @@ from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.files import Content, open_known
 from wordvec_cli.formats.labels import Labels, write_labels
-from wordvec_cli.formats.names import format_for, split_name
+from wordvec_cli.formats.names import checked_suffix, format_for, split_name
 from wordvec_cli.formats.registry import Format, Holds, writable
 from wordvec_cli.formats.writing import held_in, write_content
 from wordvec_cli.streams.inputs import PathLike, input_paths
@@ -42,6 +42,8 @@ def convert(
         if output is None or output == "-":
             raise UsageError(f"--to {job.to} makes two files; give -o, or --save-labels")
         saved_rows = split_name(output)[0] + suffix
+    for path in (saved_rows, saved_columns):
+        checked_suffix(path, "a list of labels", ("txt", "tsv"))
     check_distinct_outputs(output, saved_rows, saved_columns)
     sources = input_paths(source, job.words, job.labels.rows, job.labels.columns)
     with ExitStack() as stack:

@@ -28,10 +28,12 @@ def write_content(content: VectorSet | Matrix, output: Output, to: str = OWN.nam
     getattr(form.code, str(form.writer))(content, output)
     if lost := _lost_parts(content, form):
         forms = writable(form.holds).values()
-        keepers = [f"--to {one.name}" for one in forms if not _lost_parts(content, one)]
+        others = [
+            one.name for one in forms if one.name != OWN.name and not _lost_parts(content, one)
+        ]
         progress.note(
             f"{output.name} lacks the {' and the '.join(lost)}, which {form.name} cannot hold; "
-            f"`wv convert` keeps all with {' or '.join(keepers)}"
+            "wv's own format can" + "".join(f", and so can {name}" for name in others)
         )
 
 
