@@ -119,10 +119,13 @@ def test_corrupt_phrases_are_refused(packed):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(("--pairs",), "--phrases does not apply to --pairs"), (("-o", "one"), "also an input")],
+    [
+        (("--pairs", "-o", "v.wv"), "--phrases does not apply to --pairs"),
+        (("-o", "one"), "also an input"),
+    ],
 )
 def test_what_phrases_cannot_go_with(wv, arguments, message):
-    assert message in wv.error(*TRAIN, "joined", *TABLES, "-o", "v.wv", *arguments, status=2)
+    assert message in wv.error(*TRAIN, "joined", *TABLES, *arguments, status=2)
 
 
 @pytest.mark.parametrize("command", [TRAIN, ("cooc",)])

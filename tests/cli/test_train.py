@@ -58,7 +58,8 @@ def test_each_option_changes_the_vectors_and_is_recorded(wv, baseline, option, v
     if not baseline:
         wv("train", *QUICK, "-o", "base.wv", stdin=TEXT)
         baseline["vectors"] = load_vectors("base.wv")
-    wv("train", *QUICK, option, value, "-o", "v.wv", stdin=TEXT)
+    options = dict(zip(QUICK[::2], QUICK[1::2], strict=True)) | {option: value}
+    wv("train", *(part for pair in options.items() for part in pair), "-o", "v.wv", stdin=TEXT)
     vectors = load_vectors("v.wv")
     assert not np.array_equal(vectors.rows(), baseline["vectors"].rows())
     assert vectors.space != baseline["vectors"].space
