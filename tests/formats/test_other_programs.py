@@ -124,7 +124,8 @@ def test_from_overrides_what_the_content_suggests(wv, write):
     assert wv("info", path, "--json").json["kind"] == "vectors"
     assert wv("info", path, "--json", "--from", "cells").json["kind"] == "matrix"
     assert wv("convert", path, "--from", "cells", "--to", "mtx").text.endswith("1 1 6\n2 2 3\n")
-    assert "does not start as npy" in wv.error("info", path, "--from", "npy")
+    for form in ("npy", "wv"):
+        assert f"does not start as {form}" in wv.error("info", path, "--from", form)
 
 
 SAMPLES = [

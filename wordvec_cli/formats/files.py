@@ -71,7 +71,8 @@ def open_known(path: PathLike, from_format: str | None = None) -> Iterator[Detec
         if not source.peek(1):
             raise WvError(f"{source.name}: the input is empty")
         form = detect(source) if from_format is None else readable()[from_format]
-        if from_format and form and form.signature and not form.recognizes(source):
+        is_marked = form is not None and (form.signature or form is OWN)
+        if from_format and form and is_marked and not form.recognizes(source):
             raise WvError(f"{source.name} does not start as {from_format} does; leave out --from")
         yield DetectedFile(form, source)
 

@@ -32,7 +32,7 @@ def write_content(content: VectorSet | Matrix, output: Output, to: str = OWN.nam
             one.name for one in forms if one.name != OWN.name and not _lost_parts(content, one)
         ]
         progress.note(
-            f"{output.name} lacks the {' and the '.join(lost)}, which {form.name} cannot hold; "
+            f"{output.name} lacks the {', the '.join(lost)}, which {form.name} cannot hold; "
             "wv's own format can" + "".join(f", and so can {name}" for name in others)
         )
 
