@@ -85,7 +85,7 @@ def scaling(data: Data) -> None:
         text = data.derived(f"{name}.txt", f"{words} | {joiner}")
         show(name, time_wv(job.wv(text=text, output=other)))
     larger = job.wv(text=data.tenfold(data.tokens), output=other)
-    show("ten times the text, the same words", run(f"{larger} --min-count 50"))
+    show("ten times the text, the same words", run(larger.replace("-count 5 ", "-count 50 ")))
     cold = f"NUMBA_CACHE_DIR=$(mktemp -d -p {data.work}) wv train -q --tokenize -o {other}"
     for model in ("skipgram", "cbow"):
         show(f"first run, {model}", run(f"echo a b a b a b a b a b | {cold} --model {model}"))
