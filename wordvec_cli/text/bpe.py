@@ -15,6 +15,7 @@ from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.inputs import PathLike, open_input
 
 WORD_START = "\N{LOWER ONE EIGHTH BLOCK}"
+_NON_JOINER = "\N{ZERO WIDTH NON-JOINER}"
 _LARGEST_MODEL = 64 << 20
 # SentencePiece drops long lines, and Chinese has no spaces at which a line falls apart.
 _LONGEST_RUN = 200
@@ -31,6 +32,9 @@ def learn_model(words: Vocabulary, size: int, coverage: float, keep_case: bool) 
             for start in range(0, len(word), _LONGEST_RUN):
                 yield f"{word[start : start + _LONGEST_RUN]}\t{count}"
 
+    # Persian spells words with it, and only as a symbol is it not normalised to a space.
+    symbols = [_NON_JOINER] if _NON_JOINER.encode() in words.utf8.tobytes() else []
+
     def learn() -> None:
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=counted_runs(),
@@ -41,6 +45,7 @@ def learn_model(words: Vocabulary, size: int, coverage: float, keep_case: bool) 
             hard_vocab_limit=False,
             character_coverage=coverage,
             normalization_rule_name="nmt_nfkc" if keep_case else "nmt_nfkc_cf",
+            user_defined_symbols=symbols,
             # The model records this number, and BPE gains nothing from more.
             num_threads=1,
             minloglevel=2,
