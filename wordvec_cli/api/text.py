@@ -68,8 +68,9 @@ def phrases(
     threads: Threads = None,
     **options: Unpack[TextOptions],
 ) -> Rows[tuple[str, float, int]]:
-    """Find pairs of words that belong together: a phrase, its score and its count, best first.
+    """Find words that belong together: a phrase, its score and its count, best first.
 
+    A phrase is two words, with up to two small ones between them.
     Other functions take the result as `phrases=`.
     """
     from wordvec_cli.counting.collocations import phrase_lines
