@@ -6,6 +6,8 @@ from wordvec_cli.errors import WvError
 
 _MODULES = {
     "zh": ("rjieba", "opencc"),
+    "ja": ("fugashi", "unidic_lite"),
+    "th": ("nlpo3", "pythainlp"),
     "plot": ("matplotlib", "openTSNE", "sklearn"),
     "arrow": ("pyarrow",),
     "bleu": ("sacrebleu",),

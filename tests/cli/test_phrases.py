@@ -131,7 +131,7 @@ def test_what_phrases_cannot_go_with(wv, arguments, message):
 @pytest.mark.parametrize("command", [TRAIN, ("cooc",)])
 @pytest.mark.parametrize(("tables", "version"), [((), 1), (TABLES, 2)])
 def test_only_a_file_with_phrases_needs_the_second_version(wv, command, tables, version):
-    wv(*command, "raw", "--tokenize", *tables, "-o", "file")
+    wv(*command, "raw", "--tokenize", "--rules", 1, *tables, "-o", "file")
     with safe_open("file", "np") as file:
         assert json.loads(file.metadata()["wv"])["version"] == version
     assert describe("file", Labels())["version"] == version

@@ -94,7 +94,10 @@ def test_version_1_opens_whole():
     assert vectors.rows().tolist() == [[3, 4], [0, 1]]
     assert vectors.contexts().rows().tolist() == [[1, 0], [0, 1], [1, 1]]
     assert vectors.norms.tolist() == [5, 1]
-    assert (vectors.space, vectors.tokenizer) == ("0123456789abcdef", WordTokenizer(keep_case=True))
+    assert (vectors.space, vectors.tokenizer) == (
+        "0123456789abcdef",
+        WordTokenizer(keep_case=True, rules=1),
+    )
     assert vectors.provenance[0]["options"] == {"dim": 2}
 
 

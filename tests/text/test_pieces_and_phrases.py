@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from wordvec_cli.counting.collocations import phrase_lines
 from wordvec_cli.errors import WvError
-from wordvec_cli.text import bpe, chinese
+from wordvec_cli.text import bpe
 from wordvec_cli.text.lines import source_of_lines
 from wordvec_cli.text.phrases import PhraseJoiner, read_phrases
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.tokenizers import piece_cutter as pieces
+from wordvec_cli.text.tokenizers import rewriter, segmenting
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.text.word_counter import count_words
 
@@ -41,7 +42,7 @@ def test_pieces_are_those_of_sentencepiece(lines):
 def test_a_thread_that_forgets_its_words_cuts_the_same(monkeypatch):
     cutter, text = pieces.PieceCutter(MODEL), b"lower towers\n"
     first = cutter(text)
-    monkeypatch.setattr(pieces, "_MOST_REMEMBERED_BYTES", 0)
+    monkeypatch.setattr(rewriter, "_MOST_REMEMBERED_BYTES", 0)
     assert (cutter(b"newest\n") and cutter(text)) == first
 
 
@@ -79,7 +80,7 @@ def test_segmenting_keeps_the_letters_and_the_lines(text):
 
 
 def test_without_the_extra_chinese_is_refused_and_a_stray_name_is_not(monkeypatch):
-    monkeypatch.setattr(chinese, "_can_segment", lambda: False)
+    monkeypatch.setattr(segmenting, "_can_segment", lambda extra: False)
     with pytest.raises(WvError, match=r"zh extra.*--bpe"):
         WordTokenizer().cutter()("我爱北京天安门\n".encode())
     tokens = WordTokenizer().cutter()(

@@ -18,7 +18,9 @@ from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.streams.inputs import PathLike
 from wordvec_cli.streams.spool import spooled_file
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.tokenizers.options import TokenizerOptions
+from wordvec_cli.text.tokenizers.options import WORD_OPTIONS, TokenizerOptions
+from wordvec_cli.text.tokenizers.patterns import PatternTokenizer
+from wordvec_cli.text.tokenizers.reducing import read_stop_words
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 # Words, with no sign of a path or a suffix.
@@ -28,7 +30,8 @@ _PHRASE = re.compile(r"[^/\\]* [^/\\.]+")
 def tokenizer_files(options: TokenizerOptions) -> list[object]:
     """What the tokeniser reads, of which some may be paths."""
     phrases = options.get("phrases", ())
-    return [*(phrases if isinstance(phrases, list | tuple) else [phrases]), options.get("bpe")]
+    tables = phrases if isinstance(phrases, list | tuple) else [phrases]
+    return [*tables, options.get("bpe"), options.get("stop_words")]
 
 
 def with_tokenizer(source: TextSource, options: TokenizerOptions) -> TextSource:
@@ -56,9 +59,13 @@ def _phrase_tables(phrases: FileOrItems) -> list[PathLike]:
 
 def _tokenizer(options: TokenizerOptions) -> Tokenizer:
     model = options.get("bpe")
-    keep_case, simplified = options.get("keep_case", False), options.get("simplified", False)
-    if keep_case or simplified:
-        name = "keep_case" if keep_case else "simplified"
+    # An empty pattern is a mistake to report, and a column of stop words has no truth value.
+    given: dict[str, Any] = {
+        name: value
+        for name, value in options.items()
+        if name in ("keep_case", *WORD_OPTIONS) and value is not False
+    }
+    for name in given:
         if model:
             raise does_not_apply(name, "--bpe, whose model has its own spelling")
         if not options.get("tokenize"):
@@ -71,6 +78,21 @@ def _tokenizer(options: TokenizerOptions) -> Tokenizer:
 
         path = spooled_file("the model", [model]) if isinstance(model, bytes) else model
         return PieceTokenizer(bpe=read_model(path))
-    if options.get("tokenize"):
-        return WordTokenizer(keep_case=keep_case, simplified=simplified)
-    return NO_TOKENIZER
+    return _word_tokenizer(given) if options.get("tokenize") else NO_TOKENIZER
+
+
+def _word_tokenizer(given: dict[str, Any]) -> WordTokenizer:
+    stop_words = as_file(given.pop("stop_words", None), "the stop words")
+    if "stem" in given:
+        given["stem"] = given["stem"].lower()
+    if "pattern" in given:
+        for name in sorted(given.keys() & {"rules", "japanese"}):
+            raise does_not_apply(name, "--pattern, which takes the place of the rules")
+    if given.get("japanese") and given.get("simplified"):
+        raise does_not_apply("simplified", "--japanese")
+    if given.get("japanese") and given.get("rules") == 1:
+        raise does_not_apply("japanese", "--rules 1")
+    tokenizer = (PatternTokenizer if "pattern" in given else WordTokenizer)(**given)
+    if stop_words is None:
+        return tokenizer
+    return replace(tokenizer, stop_words=read_stop_words(stop_words, tokenizer.word_cutter()))

@@ -2,9 +2,11 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
+
+from wordvec_cli.streams.text import Block
 
 APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 
@@ -47,6 +49,10 @@ class Tokenizer:
     def cutter(self) -> Callable[[bytes], bytes]:
         """A function, for any thread, from a block of text to its tokens, line for line."""
         return lambda block: block
+
+    def whole_blocks(self, blocks: Iterable[Block]) -> Iterable[Block]:
+        """The same text, with no cut between blocks that could change its tokens."""
+        return blocks
 
     def decode(self, lines: bytes) -> bytes:
         """Text from whole lines of tokens."""

@@ -36,8 +36,8 @@ class FileKind(NamedTuple):
 
 
 KINDS = {
-    "vectors": FileKind(2, "vectors", "`wv train` makes those", "vectors:vectors_from"),
-    "matrix": FileKind(2, "a matrix of counts", "`wv cooc` makes one", "matrices:matrix_from"),
+    "vectors": FileKind(3, "vectors", "`wv train` makes those", "vectors:vectors_from"),
+    "matrix": FileKind(3, "a matrix of counts", "`wv cooc` makes one", "matrices:matrix_from"),
     "map": FileKind(1, "a map", "`wv align` makes one", "maps:map_from"),
     "checkpoint": FileKind(2, "a checkpoint", "give --checkpoint an empty folder", None),
 }

@@ -135,7 +135,7 @@ class TextSource:
 
     def token_jobs(self, blocks: Iterable[Block], workers: Workers) -> Iterator[TokenJob]:
         """Each of this source's blocks, with a job that gives its tokens on any thread."""
-        tokenize = self.tokenizer.cutter()
+        tokenize, blocks = self.tokenizer.cutter(), self.tokenizer.whole_blocks(blocks)
         if not self.tokenizer.phrases:
             yield from (TokenJob(block, partial(tokenize, block.data)) for block in blocks)
             return

@@ -1,3 +1,5 @@
+"""The first version of the rules, by which older files go on cutting text."""
+
 import re
 import unicodedata
 
@@ -10,7 +12,7 @@ from wordvec_cli.text.chinese import HAN_RUN
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 
-TOKENIZERS = {keep: WordTokenizer(keep_case=keep).cutter() for keep in (False, True)}
+TOKENIZERS = {keep: WordTokenizer(keep_case=keep, rules=1).cutter() for keep in (False, True)}
 
 
 def tokenize(text, keep_case=False):
@@ -45,7 +47,7 @@ def test_keep_case_still_normalises():
 def plain_tokenize(line, keep_case):
     kinds = "".join("j" if c in "'’_" else unicodedata.category(c)[0] for c in line)
     words = (line[m.start() : m.end()] for m in re.finditer("[LN](j?[LNM])*", kinds))
-    return " ".join(map(WordTokenizer(keep_case=keep_case).normalize, words))
+    return " ".join(map(WordTokenizer(keep_case=keep_case, rules=1).normalize, words))
 
 
 awkward = st.sampled_from(
@@ -67,5 +69,5 @@ def test_the_kernel_agrees_with_plain_python(text, keep_case):
 @given(st.text("aÉ'. \n", min_size=1, max_size=60), st.integers(4, 9))
 def test_the_block_size_changes_nothing(write, monkeypatch, text, size):
     monkeypatch.setattr(text_streams, "BLOCK_BYTES", size)
-    source = TextSource([write(text + "\n")], tokenizer=WordTokenizer())
+    source = TextSource([write(text + "\n")], tokenizer=WordTokenizer(rules=1))
     assert b"".join(source.tokenized(2)).decode() == tokenize(text) + "\n"
