@@ -17,6 +17,7 @@ _LONGEST_PHRASE, _LONGEST_MEAN_PHRASE = 100, 8
 _MOST_REMEMBERED_WORDS = 1 << 21
 _CELL_END = re.compile("[;,|]")
 _QUOTED = re.compile('^"(.*)"$')
+_FOUND = re.compile(r"(\S+(?: \S+){1,3})\t-?[0-9]\.[0-9]{6}\t[0-9]+")
 _SPACED_SCORE = re.compile(r" +-?[01]\.[0-9]+( +[0-9]+)? *$")
 
 
@@ -47,6 +48,8 @@ def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes] | None) -> P
             f"{name}: {quoted(skipped[0])} does not start with a phrase; "
             "its words belong in the first column, as in `new york`"
         )
+    # A row that `wv phrases` wrote is tokens already, and a stem or a host would not survive a cut.
+    phrases += [row[1].encode().split() for row in map(_FOUND.fullmatch, lines) if row and tokenize]
     if not phrases:
         progress.note(f"{name} holds no phrases")
     elif skipped:
