@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from wordvec_cli.alignment.translation import Translator
 
 # Upper case would merge words that differ, such as maße and masse.
-_fold = WordTokenizer().normalize
+_fold = WordTokenizer(rules=1).normalize
 
 
 class EvaluatedModel:
