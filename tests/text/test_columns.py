@@ -11,14 +11,14 @@ from wordvec_cli.text.source import TextSource
 
 
 def column(path, name="text"):
-    return b"".join(block.data for block in TextSource([path], column=name).blocks()).decode()
+    return b"".join(block.data for block in TextSource([path], columns=[name]).blocks()).decode()
 
 
 @pytest.mark.parametrize(
     "content",
     [
         'id,text\n1,"a, b"\n2,c\n',
-        "\ufeffid;Text\r\n1;a, b\r\n;\r\n\r\n2;c",
+        "\ufeffid;Text\r\n1;a, b\r\n\r\n2;c",
         "Text\nexported today\n\nid\ttext\tstars\n1\ta, b\t5\n2\tc\t4\n",
         'Reviews,,\nid, text ,\n1, "a,\nb",\n2,c,\n',
         'id\ttext\n1\t"a,\nb"\n2\tc\n',

@@ -18,6 +18,7 @@ from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.parallel import Workers
 from wordvec_cli.queries.lookup import find_words, rows_of
 from wordvec_cli.streams.inputs import PathLike, display_name
+from wordvec_cli.streams.tables import Dialect
 from wordvec_cli.text.source import TextSource
 
 NO_WORD = -1
@@ -67,7 +68,7 @@ def frequent_seeds(source: Language, target: Language, places: Longs) -> Seeds:
 def gather(source: Language, target: Language, settings: AlignSettings, workers: Workers) -> Seeds:
     parts = []
     if settings.dictionary is not None:
-        parts.append(_from_dictionary(source, target, settings.dictionary, settings.encoding))
+        parts.append(_from_dictionary(source, target, settings.dictionary, settings))
     if settings.identical:
         parts.append(word_seeds(source, target, shared_ids(source.vectors, target.vectors)))
     if settings.parallel is not None:
@@ -121,8 +122,10 @@ def _check_paired(first: int, second: int, first_name: str, second_name: str, wh
         )
 
 
-def _from_dictionary(source: Language, target: Language, path: PathLike, encoding: str) -> Seeds:
-    entries = read_dictionary(path, encoding)
+def _from_dictionary(
+    source: Language, target: Language, path: PathLike, settings: AlignSettings
+) -> Seeds:
+    entries = read_dictionary(path, settings.encoding, Dialect(settings.separator, settings.header))
     (first, first_ids), (second, second_ids) = (
         _entry_rows(side, words)
         for side, words in zip((source, target), zip(*entries, strict=True), strict=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, TypedDict
 
 from wordvec_cli.errors import UsageError
-from wordvec_cli.options.common import DEFAULT_SEED, Encoding, FileOrItems, Seed
+from wordvec_cli.options.common import DEFAULT_SEED, Encoding, FileOrItems, Header, Seed, Separator
 from wordvec_cli.options.option import Option
 from wordvec_cli.options.settings import BaseSettings
 from wordvec_cli.streams.inputs import PathLike
@@ -33,6 +33,8 @@ class AlignSettings(BaseSettings):
     method: Method | None = None
     normalize: Normalize | None = None
     encoding: str = "utf-8"
+    separator: str | None = None
+    header: bool | None = None
     seed: int = DEFAULT_SEED
 
     def check(self) -> None:
@@ -45,6 +47,13 @@ class AlignSettings(BaseSettings):
             )
         if len(given) > 1 and (self.rows or self.unsupervised):
             raise UsageError(f"{given[-1]} cannot be combined with {given[0]}")
+
+    def unused(self) -> dict[str, str]:
+        return (
+            {}
+            if self.dictionary
+            else dict.fromkeys(("separator", "header"), "seeds without --dictionary")
+        )
 
     @property
     def normalizes(self) -> bool:
@@ -70,5 +79,7 @@ class AlignOptions(TypedDict, total=False):
         Normalize,
         Option("center: length one, mean zero, length one.", default="center; none for --rows"),
     ]
+    separator: Separator
+    header: Header
     encoding: Encoding
     seed: Seed

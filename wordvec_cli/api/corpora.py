@@ -11,7 +11,8 @@ from wordvec_cli.api.tokenizers import tokenizer_files, with_tokenizer
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.text.lines import file_of_lines
+from wordvec_cli.streams.tables import Dialect
+from wordvec_cli.text.lines import file_of_lines, joined_lines
 from wordvec_cli.text.options import TextOptions
 from wordvec_cli.text.source import TextSource
 
@@ -28,23 +29,38 @@ class Files(list[str]):
         super().__init__(paths or ())
 
 
-def text_source(corpus: Corpus, options: TextOptions, is_line_for_line: bool = False) -> TextSource:
+def text_source(
+    corpus: Corpus, options: TextOptions, is_line_for_line: bool = False, is_pairs: bool = False
+) -> TextSource:
     """A job that answers line for line takes a list of strings as lines, whatever they spell."""
     side_files = input_paths(*tokenizer_files(options))
     if (paths := _paths(corpus, is_line_for_line)) is None:
         paths, options = [_lines(corpus, options)], options.copy()
         options.pop("column", None)
     input_paths(*(paths or ["-"]), *side_files)
-    column, id_column = options.get("column"), options.get("id_column")
+    columns, id_column = _columns(options), options.get("id_column")
+    dialect = Dialect(options.get("separator"), options.get("header"))
+    for name in sorted(options.keys() & {"separator", "header", "from_format"}):
+        if not columns and (name == "from_format" or not is_pairs):
+            raise does_not_apply(
+                name.removesuffix("_format"), "plain text; name a table's text with --column"
+            )
     source = TextSource(
         paths,
         options.get("encoding", TextSource.encoding),
-        None if column is None else str(column),
+        [str(column) for column in columns],
         options.get("per_file", False),
         id_column=None if id_column is None else str(id_column),
+        dialect=dialect,
+        table_format=options.get("from_format"),
         side_files=side_files,
     )
     return with_tokenizer(source, options)
+
+
+def _columns(options: TextOptions) -> list[Any]:
+    columns = options.get("column", ())
+    return [columns] if isinstance(columns, str | int) else list(columns)
 
 
 def _paths(corpus: Corpus, is_line_for_line: bool) -> Sequence[PathLike] | None:
@@ -73,17 +89,24 @@ def _paths(corpus: Corpus, is_line_for_line: bool) -> Sequence[PathLike] | None:
 def _lines(corpus: Any, options: TextOptions) -> PathLike:
     if is_table(corpus):
         headings = list(getattr(corpus, "column_names", None) or corpus.columns)
-        if options.get("column") not in headings:
+        absent = [name for name in _columns(options) if name not in headings]
+        if absent or not _columns(options):
             cause = (
                 "a whole table is no text; give one column, as in table['text'], or column='text'"
             )
-            if "column" in options:
-                cause = f"the table has no column {options['column']!r}"
+            cause = f"the table has no column {absent[0]!r}" if absent else cause
             raise WvError(f"{cause}. It has {', '.join(map(repr, headings[:12]))}")
-        corpus = corpus[options["column"]]
+        corpus = joined_lines([corpus[name] for name in _columns(options)])
     elif "column" in options:
         raise does_not_apply("column", "lines, but to files and tables")
-    for name in options.keys() & {"id_column", "per_file", "encoding"}:
+    for name in options.keys() & {
+        "id_column",
+        "per_file",
+        "encoding",
+        "separator",
+        "header",
+        "from_format",
+    }:
         raise does_not_apply(name, "lines, but to files")
     if isinstance(corpus, Mapping | bytes):
         raise WvError(f"a text is a path or some lines, not {type(corpus).__name__}")

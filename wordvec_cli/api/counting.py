@@ -109,7 +109,7 @@ def cooc(
         raise UsageError("--pairs and --documents are two ways to read a line; give one of them")
     unit = "pairs" if pairs else "documents" if documents else "windows"
     settings = CountSettings.of({**options, "unit": unit})
-    source, listed = text_source(text, options), as_file(vocab, "vocab")
+    source, listed = text_source(text, options, is_pairs=pairs), as_file(vocab, "vocab")
     sources = input_paths(*source.inputs, listed)
     with open_destination(output, format_for(output, "matrix"), sources) as destination:
         job = source, settings, read_vocabulary(listed) if listed else None, threads

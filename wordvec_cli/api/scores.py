@@ -16,10 +16,19 @@ from wordvec_cli.errors import UsageError
 from wordvec_cli.evaluation.kinds import KINDS
 from wordvec_cli.evaluation.scores import Score
 from wordvec_cli.evaluation.settings import EvalOptions, EvalSettings
-from wordvec_cli.options.common import Among, Encoding, FileOrItems, RowLabels, Threads
+from wordvec_cli.options.common import (
+    Among,
+    Encoding,
+    FileOrItems,
+    Header,
+    RowLabels,
+    Separator,
+    Threads,
+)
 from wordvec_cli.options.option import Option
 from wordvec_cli.queries.lookup import listed_ids
 from wordvec_cli.streams.inputs import PathLike, input_paths
+from wordvec_cli.streams.tables import Dialect
 
 
 @public
@@ -52,6 +61,8 @@ def evaluate(
     among: Among = None,
     retrieval: RetrievalRule = None,
     labels: RowLabels = None,
+    separator: Separator = None,
+    header: Header = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     **options: Unpack[EvalOptions],
@@ -64,13 +75,14 @@ def evaluate(
         raise UsageError("evaluate needs a test set")
     input_paths(vectors, labels, against, mapping, target, among, *sets)
     settings, paths = EvalSettings.of(options), [as_file(one, "the set") for one in sets]
+    dialect = Dialect(separator, header)
     named = [one.translates for one in KINDS if one.name == kind]
     if all(one is None for one in (mapping, target, among)) and not any(named):
         if retrieval:
             raise UsageError(
                 "--retrieval applies to translation, which --target or --among asks for"
             )
-        tests = read_sets(paths, kind, score_column, encoding)
+        tests = read_sets(paths, kind, score_column, encoding, dialect=dialect)
         model = EvaluatedModel(parts_of(vectors, labels), settings, threads)
         other = None if against is None else EvaluatedModel(parts_of(against), settings, threads)
         return [test.score(model, other) for test in tests]
@@ -85,7 +97,7 @@ def evaluate(
     translator = translator_for(mapping, vectors, target, labels, retrieval, among, threads)
     model = EvaluatedModel(translator.source, settings, threads, translator)
     return [
-        test.score(model, None) for test in read_sets(paths, kind, None, encoding, translates=True)
+        test.score(model, None) for test in read_sets(paths, kind, None, encoding, True, dialect)
     ]
 
 

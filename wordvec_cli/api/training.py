@@ -179,7 +179,7 @@ def _text(
     corpus: Corpus, options: TrainOptions, model: Model, checkpoints: Checkpoints | None
 ) -> TextSource:
     """A folder of text may hold an earlier run's log and checkpoint, which are no part of it."""
-    source, log = text_source(corpus, options), options.get("log")
+    source, log = text_source(corpus, options, is_pairs=model.pairs), options.get("log")
     source = replace(source, bootstrap=model.seed) if "bootstrap" in options else source
     if log and is_old_log(log, _LOG_START) and log not in source.paths:
         source = source.without(log)

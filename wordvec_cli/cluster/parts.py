@@ -51,7 +51,7 @@ def whole_text(source: TextSource) -> Part:
 def parts_of(source: TextSource, part_bytes: int = PART_BYTES) -> list[Part]:
     """Large plain files are cut at line ends, and small files are grouped."""
     whole, parts, room = whole_text(source), list[Part](), 0
-    is_by_lines = source.column is None and not source.per_file
+    is_by_lines = not source.columns and not source.per_file
     can_cut = is_by_lines and codecs.lookup(source.encoding).name == "utf-8"
     for file in whole.pieces:
         size = stored_size([PiecePath(file)]) or 0

@@ -10,7 +10,7 @@ from wordvec_cli.parallel import ObjectPool, Workers
 from wordvec_cli.text.merging import merge_tables
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
-from wordvec_cli.text.word_counter import counting_threads, hinted_blocks
+from wordvec_cli.text.word_counter import checked_blocks, counting_threads
 from wordvec_cli.text.word_table import WordTable
 
 Item = TypeVar("Item")
@@ -26,7 +26,7 @@ def vocabulary_of(
 ) -> Iterator[bytes]:
     """`word<TAB>count` lines, which are the same for any budget."""
     return _count(
-        lambda workers: source.token_jobs(hinted_blocks(source, takes_pairs=False), workers),
+        lambda workers: source.token_jobs(checked_blocks(source, takes_pairs=False), workers),
         lambda table, job: table.number(job.tokens()),
         source,
         word_filter,

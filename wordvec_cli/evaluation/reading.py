@@ -9,6 +9,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.kinds import KINDS
 from wordvec_cli.evaluation.sets import SetFile, TestSet
 from wordvec_cli.streams.inputs import PathLike, display_name, list_files
+from wordvec_cli.streams.tables import Dialect
 from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
 
 
@@ -18,6 +19,7 @@ def read_sets(
     score_column: str | None = None,
     encoding: str = DEFAULT_ENCODING,
     translates: bool = False,
+    dialect: Dialect | None = None,
 ) -> list[TestSet[Any]]:
     """A folder gives each set in it."""
     kinds = [
@@ -28,7 +30,9 @@ def read_sets(
         is_folder = os.path.isdir(path)
         for member in list_files([path]):
             lines = list(read_lines(member, encoding))
-            file = SetFile(display_name(member), lines, bool(kind), is_folder, score_column)
+            file = SetFile(
+                display_name(member), lines, bool(kind), is_folder, score_column, dialect
+            )
             if found := next(filter(None, (one.code.read(file) for one in kinds)), None):
                 yield found
             elif is_folder:

@@ -11,6 +11,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation import statistics
 from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.scores import Comparison, Score, Section, set_digest
+from wordvec_cli.streams.tables import Dialect, Expected, Table, find_table
 
 Item = TypeVar("Item")
 
@@ -22,6 +23,10 @@ class SetFile(NamedTuple):
     """Whether the user named its kind."""
     is_in_folder: bool = False
     score_column: str | None = None
+    dialect: Dialect | None = None
+
+    def table(self, expected: Expected) -> Table | None:
+        return find_table(self.lines, self.name, expected._replace(has_comments=True), self.dialect)
 
 
 @dataclass(frozen=True)

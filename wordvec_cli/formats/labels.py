@@ -1,7 +1,9 @@
 """The names of rows and columns, for formats that keep them in a file of their own."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,10 +11,23 @@ from wordvec_cli.core.vocabulary import Vocabulary, decode_word, encode_word
 from wordvec_cli.errors import UnstorableKeyError, UsageError, WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.outputs import Output
-from wordvec_cli.streams.tables import Dialect
+from wordvec_cli.streams.tables import Dialect, Expected, find_table
 from wordvec_cli.streams.text import read_lines
 
-_COUNTED = re.compile(r"([^\t]+\t|[^ \t]+ )([0-9]{1,18})")
+_COUNT = re.compile(r"[0-9]{1,18}")
+_HEADING = re.compile(r"words?|labels?|names?|tokens?|terms?|keys?|items?|id", re.IGNORECASE)
+
+
+def names_keys(header: list[str]) -> bool:
+    return any(map(_HEADING.fullmatch, (header[0], header[-1])))
+
+
+_LABELS = Expected(
+    None,
+    names_keys,
+    is_verbatim=True,
+    least_share=0.9,
+)
 
 
 @dataclass(frozen=True)
@@ -37,14 +52,30 @@ class Labels:
             )
 
 
+def _rows(lines: list[str], name: str) -> list[list[str]]:
+    """A label may hold any separator but a tab, so another must show that it parts a table."""
+    with suppress(WvError):
+        if table := find_table(lines, name, _LABELS):
+            rows, separator = (
+                [row.cells for row in table.rows(lines, name)],
+                table.cutting.separator,
+            )
+            counts = [int(row[-1]) for row in rows if len(row) == 2 and _COUNT.fullmatch(row[1])]
+            is_ranked = len(counts) == len({row[0] for row in rows}) == len(rows) and all(
+                a >= b for a, b in pairwise(counts)
+            )
+            is_headed = table.header is not None and (table.has_index or separator != " ")
+            if separator == "\t" or is_headed or is_ranked:
+                return rows
+    return [[label] for line in lines if (label := line.strip(" \t"))]
+
+
 def _read(path: PathLike) -> Vocabulary:
-    """A label a line, each perhaps with a count."""
-    lines = [line for line in (line.strip(" \t") for line in read_lines(path)) if line]
-    counted = list(filter(None, map(_COUNTED.fullmatch, lines)))
-    counts = np.zeros(len(lines), np.int64)
-    if len(counted) == len(lines) == len({match[1] for match in counted}):
-        lines = [match[1][:-1] for match in counted]
-        counts[:] = [int(match[2]) for match in counted]
+    """A label a line, or the first column of a table, whose second may be the counts."""
+    rows = _rows(list(read_lines(path)), display_name(path))
+    lines, counts = [row[0] for row in rows], np.zeros(len(rows), np.int64)
+    if all(len(row) == 2 and _COUNT.fullmatch(row[1]) for row in rows):
+        counts[:] = [int(row[1]) for row in rows]
     seen: set[str] = set()
     for line in lines:
         if line in seen:
@@ -59,7 +90,7 @@ def _read(path: PathLike) -> Vocabulary:
 
 def write_labels(words: Vocabulary, output: Output, with_counts: bool) -> None:
     check_keys(words, b"\t\n\r", "a list of labels", allows_blank=False)
-    if with_counts:
+    if with_counts or _rows(list(words), "") != [[word] for word in words]:
         output.write_all(words.lines())
     else:
         output.write(b"\n".join(words.encoded()) + b"\n")

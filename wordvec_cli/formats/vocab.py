@@ -1,34 +1,36 @@
 """Vocabulary files: `word<TAB>count` lines, or a plain list of words."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.streams.cells import Cutting, Row
 from wordvec_cli.streams.inputs import PathLike, display_name
-from wordvec_cli.streams.tables import find_table, split_row
+from wordvec_cli.streams.tables import Dialect, Expected, find_table
 from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
 
-_SAMPLE_LINES = 200
 _COUNT = re.compile(r"[0-9]{1,18}")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,e+-]*")
 _SPACE = " \t\v\f"
+COUNTED_WORDS = Expected(
+    lambda row: len(row) == 2 and bool(_NUMBER.fullmatch(row[1])), is_verbatim=True
+)
 
 
-def read_vocabulary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Vocabulary:
+def read_vocabulary(
+    path: PathLike, encoding: str = DEFAULT_ENCODING, dialect: Dialect | None = None
+) -> Vocabulary:
     """The words in the file's order. Those of a list with no counts get a count of zero."""
     name, lines = display_name(path), list(read_lines(path, encoding))
-    table = find_table(
-        lines, lambda row: len(row) == 2 and bool(_NUMBER.fullmatch(row[1])), quoted_tsv=False
-    )
     entries: dict[bytes, int] = {}
-    rows: Iterator[tuple[int, list[str]]]
-    if table is None:
-        rows = ((number, [line.strip(_SPACE), "0"]) for number, line in enumerate(lines, 1))
+    if table := find_table(lines, name, COUNTED_WORDS, dialect):
+        table.note_start(lines, name)
+        rows = table.rows(lines, name)
     else:
-        rows = table.rows
+        rows = (Row(number, [word, "0"]) for number, word in enumerate(_listed(lines, name), 1))
     for number, row in rows:
         if len(row) != 2 or not _COUNT.fullmatch(row[1]):
             raise WvError(f"{name}, line {number}: expected a word and its count, a whole number")
@@ -50,15 +52,21 @@ def read_vocabulary(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Vocabul
     return Vocabulary.of(list(entries), np.fromiter(entries.values(), np.int64))
 
 
+def _listed(lines: list[str], name: str) -> list[str]:
+    """The lines; or the one column of a table that pandas or R wrote, with its lines left blank."""
+    table = find_table(lines, name, Expected(lambda row: len(row) == 1, separators=",;\t "))
+    if table is None or not table.has_index:
+        return [line.strip(_SPACE) for line in lines]
+    return [""] * (table.first_line - 1) + [row.cells[0] for row in table.rows(lines, name)]
+
+
 def read_word_list(path: PathLike, is_known: Callable[[str], bool]) -> list[str]:
     """A word a line. From a table, such as a vocabulary or wv's answers, the first column."""
-    lines = [line.strip(_SPACE) for line in read_lines(path)]
-    lines = [line for line in lines if line.strip(_SPACE + ",;") or is_known(line)]
-    sample = lines[:_SAMPLE_LINES]
-
-    def first_cells(lines: list[str], separator: str) -> list[str]:
-        return [split_row(line, separator)[0].strip(_SPACE) for line in lines if line]
-
-    # Keys may hold separators, so the reading that finds most of them wins, and a tab wins a tie.
-    separator = max("\t,; ", key=lambda mark: sum(map(is_known, first_cells(sample, mark))))
-    return first_cells(lines, separator)
+    name, lines = display_name(path), [line.strip(_SPACE) for line in read_lines(path)]
+    # Keys may hold separators, so the reading that finds most of them wins.
+    expected = Expected(lambda row: is_known(row[0]), separators="\t,; ", least_share=0)
+    table = find_table(lines, name, expected._replace(is_ragged=True))
+    cutting, first = (table.cutting, int(table.has_index)) if table else (Cutting("\t"), 0)
+    lines = lines[table.first_line - 1 :] if table and table.has_index else lines
+    cells = ("".join(cutting.split(line)[first:][:1]) for line in lines)
+    return [word for cell in cells if (word := cell.strip(_SPACE))]

@@ -1,26 +1,31 @@
-"""Rows of delimited text, as spreadsheets and scripts write them."""
+"""The one reader of delimited text.
 
-import csv
+It cuts the first lines by each separator in turn, and keeps the reading in which most rows are
+what the caller expects. The same rows then show where the data starts, and whether it has a header.
+"""
+
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import compress, islice, pairwise
 from typing import NamedTuple
 
-from wordvec_cli.errors import WvError
+from wordvec_cli import progress
+from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.streams.cells import SPACES, Cutting, Row
 
-SEPARATORS = "\t;,|"
-"""The comma comes late, because files that use another separator have commas in their cells."""
-SPACES = " "
-"""As a separator, any run of spaces and tabs. Such text knows no quoting."""
-_LONGEST_CELL = 1 << 28
-_SAMPLE_LINES = 200
-_TITLE_LINES = 10
-_OPEN_TSV_CELL = re.compile(r'(^|\t)"([^"]|"")*+$')
-_CLOSED_CELL = re.compile(r'([^"\t]|"")*+"\t')
-_NUMBER = re.compile(r"[-+]?([0-9]{1,18}([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
-_FAILED_NUMBER = re.compile(r"(nan|-?inf(inity)?|n/?a|null|none|[-?]|#.+[!?A])$|[^a-z]?\d", re.I)
-_SPACED_CELL = re.compile(r"[^ \t]+")
+SAMPLE_LINES = 200
+_TITLE_ROWS = 30
+_IN_PROSE = 2
+_DIGITS = re.compile(r"\d+")
+_NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+_FAILED_NUMBER = re.compile(
+    r"([-+]?(nan|inf(inity)?)|n/?a|null|none|[-?]|#.+[!?A])$|[^a-z]?\d", re.I
+)
+_QUOTED_CELLS = re.compile(r'"[^"]*"([ \t]"[^"]*")*')
+_COMMENT = re.compile(r"#+( |$)")
 
 
 class Dialect(NamedTuple):
@@ -30,13 +35,75 @@ class Dialect(NamedTuple):
     has_header: bool | None = None
 
 
+class Expected(NamedTuple):
+    """What the caller knows of a table."""
+
+    is_record: Callable[[list[str]], bool] | None = None
+    """None takes any row that has a separator."""
+    is_heading: Callable[[list[str]], bool] = lambda _: False
+    """Whether a row that could be a record names the columns instead."""
+    separators: str = "\t;,|" + SPACES
+    is_verbatim: bool = False
+    """wv writes such files itself, with tabs, no header, and quotes that belong to the words."""
+    has_comments: bool = False
+    keeps_index: bool = False
+    least_share: float = 0.5
+    """Of the rows, that must be records of one width."""
+    is_ragged: bool = False
+    """Whether records of any width count alike, and no reading need be beyond doubt."""
+    is_named: bool = False
+    """Whether there must be a header, since the caller asks for its columns by name."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """How to read one. It holds the first rows, and not all."""
+
+    cutting: Cutting
+    header: list[str] | None
+    first_line: int
+    """Of the data."""
+    has_index: bool
+    """Whether the rows start with the numbers that pandas and R give them, which are left out."""
+    records: list[list[str]]
+    has_comments: bool = False
+    is_prose: bool = False
+    """Whether its separator may as well be the punctuation of one column of text."""
+
+    @property
+    def width(self) -> int:
+        return Counter(map(len, self.records or [self.header or []])).most_common(1)[0][0]
+
+    def raw_rows(self, lines: Iterable[str], name: str, most: int = -1) -> Iterator[Row]:
+        """From all of the file's lines, each row from the first record on, as it stands."""
+        data = islice(lines, self.first_line - 1, None)
+        return self.cutting.rows(data, name, self.first_line, most)
+
+    def rows(self, lines: Iterable[str], name: str) -> Iterator[Row]:
+        """The same without blank rows, comments, the index, and the spaces around cells."""
+        for row in self.raw_rows(lines, name):
+            is_comment = self.has_comments and _is_comment(row, self.cutting)
+            if not is_comment and (cells := trimmed(row.cells[self.has_index :])):
+                yield Row(row.line, cells)
+
+    def note_start(self, lines: list[str], name: str) -> None:
+        """Nothing is passed over in silence."""
+        if skipped := [line for line in lines[: self.first_line - 1] if line.strip(" \t,;|")]:
+            progress.note(
+                f"{name}: the data starts at line {self.first_line}, below {quoted(skipped[-1])}"
+            )
+
+
 def is_number(cell: str) -> bool:
     """With a decimal point or a decimal comma."""
     return bool(_NUMBER.fullmatch(cell))
 
 
-def is_blank(cells: list[str]) -> bool:
-    return not "".join(cells).strip()
+def trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip(" \t") for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def find_column(headings: list[str], wanted: str) -> int | None:
@@ -47,125 +114,237 @@ def find_column(headings: list[str], wanted: str) -> int | None:
     return folded.index(wanted.casefold()) if wanted.casefold() in folded else None
 
 
-def split_row(line: str, separator: str) -> list[str]:
-    """One line's cells. Quotes that do not follow the CSV rules are plain characters."""
-    if separator == SPACES:
-        return _SPACED_CELL.findall(line)
-    if '"' in line:
-        try:
-            return next(csv.reader([line], delimiter=separator, strict=True))
-        except csv.Error:
-            pass
-    return line.split(separator)
-
-
-def read_rows(
-    lines: Iterator[str], separator: str, file: str, first_line: int = 1
-) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with the number of its first line. Cells may span lines."""
-    csv.field_size_limit(_LONGEST_CELL)
-    number, line = first_line, next(lines, None)
-    while line is not None:
-        following, spanned = next(lines, None), 1
-        if '"' not in line or _is_whole_tsv_row(line, following, separator):
-            row = split_row(line, separator)
-        else:
-            ahead = chain([line], () if following is None else [following], lines)
-            reader = csv.reader(
-                (text + "\n" for text in ahead),
-                delimiter=separator,
-                strict=True,
-                skipinitialspace=True,
-            )
-            try:
-                row = next(reader)
-            except csv.Error as error:
-                raise WvError(
-                    f"{file}, line {number}: a quote is left open or stands inside a cell "
-                    f'({error}); write a quote inside a quoted cell as ""'
-                ) from None
-            if (spanned := reader.line_num) > 1:
-                following = next(lines, None)
-        if not is_blank(row):
-            yield number, row
-        number, line = number + spanned, following
-
-
-def _is_whole_tsv_row(line: str, following: str | None, separator: str) -> bool:
-    """Most TSV knows no quoting, so there a quote opens a cell only if the lines are ragged."""
-    if separator != "\t":
-        return False
-    if following is None or not _OPEN_TSV_CELL.search(line):
-        return True
-    return 0 < line.count("\t") == following.count("\t") and not _CLOSED_CELL.match(following)
-
-
-@dataclass(frozen=True)
-class Table:
-    separator: str
-    header: list[str] | None
-    """The row above the first record, if it is as wide."""
-    rows: Iterator[tuple[int, list[str]]]
-    """From the first record on: each line's number and trimmed cells, without blank rows."""
-
-
 def find_table(
-    lines: list[str],
-    is_record: Callable[[list[str]], bool],
-    quoted_tsv: bool = True,
-    separators: str | None = None,
+    lines: list[str], name: str, expected: Expected, dialect: Dialect | None = None
 ) -> Table | None:
-    """Read lines with the separator that makes most of them records; None if none does.
-
-    Titles, comments and a header above the first record are passed over. Without `quoted_tsv`,
-    quotes between tabs belong to the words, as in the files that wv writes.
-    """
-
-    def rows(separator: str) -> Iterator[tuple[int, list[str]]]:
-        is_verbatim = separator == "\t" and not quoted_tsv
-        for number, line in enumerate(lines, 1):
-            cells = line.split("\t") if is_verbatim else split_row(line, separator)
-            cells = [cell.strip(" \t") for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield number, cells
-
-    samples = {
-        separator: [(row, is_record(row)) for _, row in islice(rows(separator), _SAMPLE_LINES)]
-        for separator in separators or SEPARATORS + SPACES
-    }
-    counts = {separator: sum(fits for _, fits in samples[separator]) for separator in samples}
-    # Cut at its spaces, a title or a header can pass for a record, so a narrow lead is no lead.
-    enough = max(max(counts.values()) - 2, max(counts.values()) / 2)
-    separator = next(separator for separator, count in counts.items() if count >= enough)
-    sample = samples[separator]
-    fitting = [fits for _, fits in sample]
-    if not any(fitting):
+    """From a file's first lines, or all. None if no reading of them is what the caller expects."""
+    given, has_header = dialect or Dialect()
+    sample = lines[:SAMPLE_LINES]
+    readings = [_read(sample, mark, expected, has_header) for mark in given or expected.separators]
+    readings = [reading for reading in readings if reading.is_plausible]
+    if not readings:
         return None
-    first = fitting.index(True)
-    if 2 * sum(fitting) < len(fitting) - min(first, _TITLE_LINES):
+    # A title or a damaged row can favour any separator, so a narrow lead is no lead.
+    most = max(reading.fitting for reading in readings)
+    least = most if expected.is_ragged else max(most - 2, most // 2 + 1)
+    best, *others = sorted((one for one in readings if one.fitting >= least), key=_Reading.rank)
+    table = best.table()
+    for other in others:
+        is_tied = other.rank() == best.rank() and not expected.is_ragged
+        if is_tied and other.table().records != table.records:
+            raise WvError(
+                f"{name}: its cells may be separated by {best.cutting.separator!r} or by "
+                f"{other.cutting.separator!r}; say which with --separator, or save it with tabs"
+            )
+    return table
+
+
+def _read(
+    lines: list[str], separator: str, expected: Expected, has_header: bool | None
+) -> "_Reading":
+    """Between spaces, and in wv's own files, quotes belong to the words. Those have no header."""
+    if separator == SPACES or (separator == "\t" and expected.is_verbatim):
+        if any('"' in line for line in lines):
+            reading = _Reading(
+                lines, Cutting(separator, True, _escape(lines)), expected, has_header
+            )
+            if reading.is_plausible and reading.table().header:
+                return reading
+        return _Reading(lines, Cutting(separator, has_quotes=False), expected, has_header)
+    return _Reading(lines, Cutting(separator, True, _escape(lines)), expected, has_header)
+
+
+def _escape(lines: list[str]) -> str | None:
+    is_from_r = _QUOTED_CELLS.fullmatch("".join(lines[:1])) and re.match(
+        r'"\d+"[ \t]', "".join(lines[1:2])
+    )
+    return "\\" if is_from_r and any('\\"' in line for line in lines) else None
+
+
+class _Reading:
+    """The first rows as one separator cuts them, without the blank ones."""
+
+    def __init__(
+        self, lines: list[str], cutting: Cutting, expected: Expected, has_header: bool | None
+    ) -> None:
+        self._lines, self._expected, self._has_header = lines, expected, has_header
+        self.cutting = cutting
+        rows: list[Row] = []
+        # The sample may end inside a cell, and a wrong separator puts quotes in wrong places.
+        with suppress(WvError):
+            rows.extend(self.cutting.rows(lines, ""))
+        rows = [row for row in rows if trimmed(row.cells)]
+        rows = [
+            row for row in rows if not (expected.has_comments and _is_comment(row, self.cutting))
+        ]
+        self._numbers = [row.line for row in rows]
+        # Where any text is a record, only the separators show that a row is one.
+        is_free = expected.is_record is None
+        self._rows = [
+            [one.strip(" \t") for one in row.cells] if is_free else trimmed(row.cells)
+            for row in rows
+        ]
+        self._has_index = not expected.keeps_index and self._take_index()
+        self._fits = [self._is_record(row, self._has_index) for row in self._rows]
+        widths = Counter[int]()
+        for row in compress(self._rows, self._fits):
+            # In lines, or a reading that breaks up a long cell would seem to find more.
+            widths[len(row)] += 1 + "".join(row).count("\n")
+        self._width, self.fitting = (*widths.most_common(1), (0, 0))[0]
+        self.fitting = widths.total() if expected.is_ragged else self.fitting
+        self._named = self._named_header() if expected.is_named else None
+        self._first = next((n for n, fit in enumerate(self._fits) if fit), _TITLE_ROWS)
+        is_mostly = self.fitting >= expected.least_share * (len(rows) - self._first)
+        self.is_plausible = self._first < _TITLE_ROWS and (
+            self._named is not None if expected.is_named else is_mostly
+        )
+
+    def rank(self) -> tuple[int, int, bool]:
+        """The lowest is the likeliest."""
+        return self._doubt(), -self.fitting, self._header_place() is None
+
+    def table(self) -> Table:
+        rows, place = self._rows, self._header_place()
+        if place is None:
+            above = range(self._first)
+            start = next(
+                (n for n in above if self._has_header is False or self._is_damaged(n)), self._first
+            )
+            header, first_line = None, self._numbers[start]
+        else:
+            header, start = (
+                [""] * self._lacks_a_heading(place, self._width) + rows[place],
+                place + 1,
+            )
+            first_line = self._numbers[place] + 1 + "".join(header).count("\n")
+        is_prose = self._doubt() == _IN_PROSE and not all(self._fits)
+        records = list(compress(rows[start:], self._fits[start:]))
+        return Table(
+            self.cutting,
+            header,
+            first_line,
+            self._has_index,
+            records,
+            self._expected.has_comments,
+            is_prose,
+        )
+
+    def _line(self, place: int) -> str:
+        return self._lines[self._numbers[place] - 1]
+
+    def _is_record(self, row: list[str], has_index: bool) -> bool:
+        if self._expected.is_record is None:
+            return len(row) + has_index > 1
+        return bool(row) and self._expected.is_record(row)
+
+    def _doubt(self) -> int:
+        """Text seldom holds tabs. It does hold punctuation before a space, and decimal commas."""
+        mark, text = (
+            self.cutting.separator,
+            "\n".join(self._lines[self._numbers[self._first] - 1 :]),
+        )
+        if mark.isspace():
+            return 0 if mark == "\t" else _IN_PROSE + 1
+        decimals = len(re.findall(r"\d,(?=\d)", text)) if mark == "," and ";" in text else 0
+        return _IN_PROSE if text.count(mark + " ") + decimals >= text.count(mark) else 1
+
+    def _lacks_a_heading(self, place: int, width: int) -> bool:
+        """R's `write.table` gives the rows' names none."""
+        return len(self._rows[place]) == width - 1 and bool(
+            _QUOTED_CELLS.fullmatch(self._line(place))
+        )
+
+    def _take_index(self) -> bool:
+        """Leave out a first column of distinct whole numbers that has no heading."""
+        for place, (top, following) in enumerate(pairwise(self._rows[:_TITLE_ROWS])):
+            if not top[0] or self._lacks_a_heading(place, len(following)):
+                below = self._rows[place + 1 :]
+                numbers = {row[0] for row in below if row[0].isdecimal()}
+                records = sum(self._is_record(row[1:], has_index=True) for row in below)
+                if len(numbers) < len(below) or 2 * records <= len(below):
+                    return False
+                self._rows[place:] = [top[not top[0] :], *(row[1:] for row in below)]
+                return True
+        return False
+
+    def _named_header(self) -> int | None:
+        """A cell of the data may spell a column's name too, and so may a short title."""
+        for place, row in enumerate(self._rows[:_TITLE_ROWS]):
+            filled, line = sum(map(bool, row)), self._line(place)
+            is_whole = filled > 1 or self._has_index or self._lacks_a_heading(place, self._width)
+            if is_whole and self._expected.is_heading(row):
+                return place
+            is_apart = self._numbers[place + 1 :][:1] != [self._numbers[place] + 1]
+            if filled >= self._width > 1 and not (is_apart or ", " in line or _COMMENT.match(line)):
+                break
         return None
-    cells = [row for row, _ in sample]
-    start, header = _find_header(cells[:first], cells[first], separator)
-    return Table(separator, header, islice(rows(separator), start, None))
+
+    def _header_place(self) -> int | None:
+        if self._has_header is False or self._named is not None:
+            return None if self._has_header is False else self._named
+        if self._names_columns():
+            return self._first
+        for place in reversed(range(self._first)):
+            is_wide = len(self._rows[place]) >= self._width or self._lacks_a_heading(
+                place, self._width
+            )
+            if is_wide and not (_COMMENT.match(self._line(place)) or self._is_damaged(place)):
+                return place
+        return self._first if self._has_header else None
+
+    def _names_columns(self) -> bool:
+        """Whether the first row that would pass for a record is the header."""
+        top, *below = compress(self._rows, self._fits)
+        columns = [[row[n] for row in below if row[n:] and row[n]] for n in range(len(top))]
+        if any(_is_over_numbers(*pair) for pair in zip(top, columns, strict=True)):
+            return not any(
+                cell in top for row in below for cell in row if not is_number(cell) and cell
+            )
+        is_first = self._first == 0 or len(self._rows[self._first - 1]) < self._width
+        if is_first and (self._has_index or self._lacks_a_heading(self._first, self._width)):
+            return True
+        if _counts_up(top):
+            # Whole numbers may run 0, 1, 2 in the data too.
+            counted = (
+                cell
+                for heading, one in zip(top, columns, strict=True)
+                if heading.isdecimal()
+                for cell in one
+            )
+            is_from_pandas = "0" in top and self.cutting.separator != SPACES
+            is_named = is_from_pandas or not top[0] or self._expected.is_heading(top)
+            return is_named and not all(cell.lstrip("-").isdecimal() for cell in counted)
+        # `user1` above `user2` is one of them.
+        shapes = {_DIGITS.sub("0", cell) for row in below for cell in row}
+        is_apart = not any(_DIGITS.sub("0", cell) in shapes for cell in top)
+        return is_apart and self._expected.is_heading(top) and not any(map(is_number, top))
+
+    def _is_damaged(self, place: int) -> bool:
+        """Whether a row that is no record has numbers where records do, as no title has."""
+        row, record = self._rows[place], self._rows[self._first]
+        if (
+            len(row) < 2
+            or _COMMENT.match(self._line(place))
+            or (_counts_up(row) and not _counts_up(record))
+        ):
+            return False
+        pairs = (
+            zip(row, record, strict=False) if len(row) <= len(record) else [(row[-1], record[-1])]
+        )
+        return any(is_number(below) and _FAILED_NUMBER.match(top) for top, below in pairs)
 
 
-def _find_header(
-    above: list[list[str]], record: list[str], separator: str
-) -> tuple[int, list[str] | None]:
-    """Where the data starts, and the header. A damaged first row counts as data."""
-    wide = [
-        i for i, row in enumerate(above) if len(row) >= len(record) and not row[0].startswith("#")
-    ]
-    # Cut at spaces any title may be wide enough, so there only the last row can be the header.
-    wide = [i for i in wide if i == len(above) - 1] if separator == SPACES else wide
-    if not wide:
-        return len(above), None
-    header = above[wide[0]]
-    if any(
-        is_number(cell) and _FAILED_NUMBER.match(top)
-        for top, cell in zip(header, record, strict=False)
-    ):
-        return wide[0], None
-    return wide[0] + 1, header
+def _counts_up(row: list[str]) -> bool:
+    """As the headings of unnamed columns do."""
+    numbers = [cell for cell in row if is_number(cell)]
+    is_run = any(numbers == list(map(str, range(n, n + len(numbers)))) for n in (0, 1))
+    return is_run and len(numbers) > bool(row[0])
+
+
+def _is_over_numbers(cell: str, column: list[str]) -> bool:
+    is_word = cell and not _FAILED_NUMBER.match(cell)
+    return bool(is_word) and len(column) > 1 and all(map(is_number, column))
+
+
+def _is_comment(row: Row, cutting: Cutting) -> bool:
+    return bool(_COMMENT.match(cutting.separator.join(row.cells[:2])))

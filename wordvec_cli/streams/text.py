@@ -1,7 +1,7 @@
 """Reading text as checked UTF-8 with LF line ends, in blocks or in lines."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
@@ -31,7 +31,11 @@ class Block:
     """The names of the lines that end in it, where lines are documents that have names."""
 
 
-def read_blocks(files: list[str], encoding: str = DEFAULT_ENCODING) -> Iterator[Block]:
+def read_blocks(
+    files: list[str],
+    encoding: str = DEFAULT_ENCODING,
+    reader: Callable[[Input, str, int], Iterator[Block]] | None = None,
+) -> Iterator[Block]:
     """Read several files as one text, showing progress. Each file ends its last line.
 
     Every file gives at least one block, which may be empty.
@@ -40,7 +44,7 @@ def read_blocks(files: list[str], encoding: str = DEFAULT_ENCODING) -> Iterator[
         for number, path in enumerate(files):
             with open_input(path) as source:
                 before = task.done
-                for block in blocks_of(source, encoding, number):
+                for block in (reader or blocks_of)(source, encoding, number):
                     yield block
                     task.reach(before + source.position)
 

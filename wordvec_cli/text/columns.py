@@ -1,85 +1,184 @@
-"""One column of a CSV, TSV or JSON Lines file, as text with a line for each row."""
+"""Some columns of a table, as text with a line for each row."""
 
+import ast
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
+from typing import Any, Literal
 
-from wordvec_cli.errors import WvError, quoted
-from wordvec_cli.streams.tables import SEPARATORS, find_column, is_blank, read_rows, split_row
+from wordvec_cli.errors import UsageError, WvError, quoted
+from wordvec_cli.streams.arrow import ArrowTable
+from wordvec_cli.streams.cells import SPACES, WHOLE_LINE, Cutting
+from wordvec_cli.streams.tables import (
+    SAMPLE_LINES,
+    Dialect,
+    Expected,
+    Table,
+    find_column,
+    find_table,
+    trimmed,
+)
 
-_LINES_ABOVE_HEADER = 30
+TableFormat = Literal["csv", "tsv", "json"]
+
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|\})')
+_ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]+\b"""
+_ITEMS, _LIST = re.compile(_ITEM), re.compile(rf"\[\s*+(?:(?:{_ITEM}),?\s*+)*+\]")
+_MARKS = "\t;,|"
 
 
-def column_cells(lines: Iterator[str], file: str, columns: list[str]) -> Iterator[list[str]]:
-    """Each row's cells under some headings. A number picks a column of a table with no header."""
-    top = list(islice(lines, _LINES_ABOVE_HEADER))
-    first = next((line.strip() for line in top if line.strip()), None)
-    if first is None:
+def text_cells(
+    lines: Iterator[str],
+    file: str,
+    columns: Sequence[str],
+    dialect: Dialect,
+    form: TableFormat | None,
+) -> Iterator[list[str]]:
+    """Each row's cells under some headings, or in some columns that are numbered from 1."""
+    top = list(islice(lines, SAMPLE_LINES))
+    if not "".join(top).strip():
         return iter(())
-    if first.startswith("{"):
-        return _json_values(chain(top, lines), file, columns)
-    return _table_cells(top, lines, file, columns)
+    if form == "json" or (
+        form is None and dialect == Dialect() and _JSON_START.match("".join(top))
+    ):
+        records = _json_records(top, lines, file)
+        return (
+            [_text_of(_value(record, key, where), key, where) for key in columns]
+            for where, record in records
+        )
+    dialect = dialect._replace(separator="\t") if form == "tsv" else dialect
+    return _table_cells(_table_for(top, file, columns, dialect), chain(top, lines), file, columns)
 
 
-def _json_values(lines: Iterator[str], file: str, keys: list[str]) -> Iterator[list[str]]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise WvError(f"{file}, line {number}: not a JSON object; JSON Lines has one a line")
-        yield [_json_text(record, key, f"{file}, line {number}") for key in keys]
+def arrow_cells(table: ArrowTable, file: str, columns: Sequence[str]) -> Iterator[list[str]]:
+    names = table.schema.names
+    if not columns:
+        raise WvError(
+            f"{file} is a table in Parquet or Arrow; name its text with --column: {_listing(names)}"
+        )
+    chosen = [names[_place(names, len(names), file, column)] for column in columns]
+    for batch in table.batches(list(dict.fromkeys(chosen))):
+        for values in zip(*(batch.column(name).to_pylist() for name in chosen), strict=True):
+            yield [_text_of(value, name, file) for value, name in zip(values, chosen, strict=True)]
 
 
-def _json_text(record: dict[str, object], key: str, where: str) -> str:
-    place = find_column(list(record), key)
-    if place is None:
-        raise WvError(f"{where}: no key {quoted(key)}; {_listing(list(record))}")
-    value = list(record.values())[place]
-    items = value if isinstance(value, list) else [value]
-    if any(isinstance(item, dict | list) for item in items):
-        raise WvError(f"{where}: {quoted(key)} holds nested data, not text")
-    return " ".join(str(item) for item in items if item is not None)
+def _table_for(top: list[str], file: str, columns: Sequence[str], dialect: Dialect) -> Table:
+    names = [name for name in columns if not name.isdecimal()]
+    if names and dialect.has_header is False:
+        raise UsageError("with --no-header, give --column a number")
+
+    def is_heading(row: list[str]) -> bool:
+        return any(find_column(row, name) is not None for name in names)
+
+    # Only R puts spaces between the cells of a text, and it quotes them.
+    separators = _MARKS + SPACES * bool(
+        re.match(r'"[^"]*" ', "".join(top[1:2])) and top[0].endswith('"')
+    )
+    expected, column = Expected(None, is_heading, separators), Cutting(WHOLE_LINE)
+    start = next(number for number, line in enumerate(top) if line.strip())
+    is_one_heading = is_heading(column.split(top[start]))
+    table = find_table(top, file, expected._replace(is_named=True), dialect) if names else None
+    if table and (table.records or not is_one_heading):
+        return table
+    table = None if is_one_heading else find_table(top, file, expected, dialect)
+    if table and (dialect.separator or not table.is_prose):
+        if names:  # It has no such column, and the first row says best which it has.
+            return replace(table, header=table.header or table.records[0])
+        table.note_start(top, file)
+        return table
+    has_header = bool(names) if dialect.has_header is None else dialect.has_header
+    header = column.split(top[start]) if has_header else None
+    return Table(column, header, 1 + (start + 1) * has_header, False, [[""]])
 
 
 def _table_cells(
-    top: list[str], rest: Iterator[str], file: str, columns: list[str]
+    table: Table, lines: Iterable[str], file: str, columns: Sequence[str]
 ) -> Iterator[list[str]]:
-    layouts = [_layout(top, file, column) for column in columns]
-    (skipped, separator, _, width), places = layouts[0], [layout[2] for layout in layouts]
-    lines = chain(top[skipped:], rest)
-    for number, row in read_rows(lines, separator, file, first_line=skipped + 1):
-        if len(row) <= max(places) or not is_blank(row[width:]):
+    """A row of empty cells keeps its place. A blank line is such a row only in a single column."""
+    width = len(table.header) if table.header else table.width
+    places = [_place(table.header, width, file, column) for column in columns]
+    blanks, first = 0, table.has_index
+    for line, row in table.raw_rows(lines, file):
+        if not row:
+            blanks += table.cutting.separator == WHOLE_LINE
+            continue
+        row = row[first:]
+        if len(row) != width and (
+            len(trimmed(row)) > width or (len(row) <= max(places) and trimmed(row))
+        ):
             raise WvError(
-                f"{file}, line {number}: {len(row)} cells where {width} were expected; "
+                f"{file}, line {line}: {len(row)} cells where {width} were expected; "
                 "a cell that holds the separator needs quotes"
             )
-        yield [row[place] for place in places]
+        yield from [[""] * len(places)] * blanks
+        blanks = 0
+        yield [_unlisted(row[place]) if place < len(row) else "" for place in places]
 
 
-def _layout(top: list[str], file: str, column: str) -> tuple[int, str, int, int]:
-    """The lines before the data, the separator, the column's place, and the number of columns."""
-    readings = [
-        (number, separator, split_row(line, separator))
-        for number, line in enumerate(top, 1)
-        for separator in SEPARATORS
-        if line.strip()
-    ]
-    # A title may spell the column's name too, so a row with several headings comes first.
-    for least in (2, 1):
-        for number, separator, row in readings:
-            place = find_column(row, column)
-            if place is not None and sum(bool(cell.strip()) for cell in row) >= least:
-                is_single = len(row) == 1
-                return number, "\t" if is_single else separator, place, len(row)
-    split = [reading for reading in readings if len(reading[2]) > 1]
-    _, separator, row = (split or readings)[0]
-    if column.isdecimal() and 1 <= int(column) <= len(row):
-        return 0, separator, int(column) - 1, len(row)
-    raise WvError(f"{file}: no column {quoted(column)}; {_listing(row)}")
+def _place(header: list[str] | None, width: int, file: str, column: str) -> int:
+    if (place := find_column(header or [], column)) is not None:
+        return place
+    if column.isdecimal() and len(column) < 9 and 1 <= int(column) <= width:
+        return int(column) - 1
+    found = _listing(header) if header else f"it has no header, and {width} column(s)"
+    raise WvError(f"{file}: no column {quoted(column)}; {found}")
+
+
+def _unlisted(cell: str) -> str:
+    """pandas writes a list of tokens as Python or numpy prints it."""
+    if not (cell.startswith("[") and _LIST.fullmatch(cell)):
+        return cell
+    try:
+        return " ".join(
+            ast.literal_eval(one) if "\\" in one else one[1:-1] if one[0] in "'\"" else one
+            for one in _ITEMS.findall(cell)
+        )
+    except SyntaxError:
+        return cell
+
+
+def _json_records(top: list[str], rest: Iterator[str], file: str) -> Iterator[tuple[str, Any]]:
+    """JSON Lines, an array of objects, or the object of columns that pandas writes."""
+    filled = [line for line in top if line.strip()]
+    if len(filled) > 1 and isinstance(_parsed(filled[0]), dict):
+        numbered = enumerate(chain(top, rest), 1)
+        return ((f"{file}, line {n}", _parsed(line)) for n, line in numbered if line.strip())
+    whole = _parsed("\n".join(chain(top, rest)))
+    if isinstance(whole, dict) and whole and all(isinstance(one, dict) for one in whole.values()):
+        keys = dict.fromkeys(chain(*whole.values()))
+        if all(map(str.isdecimal, keys)):
+            whole = [{name: column.get(key) for name, column in whole.items()} for key in keys]
+    if not isinstance(whole, list):
+        return iter([(f"{file}, line 1", whole)])
+    return ((f"{file}, record {number}", record) for number, record in enumerate(whole, 1))
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _value(record: Any, key: str, where: str) -> Any:
+    if not isinstance(record, dict):
+        raise WvError(f"{where}: not a JSON object; JSON Lines has one a line")
+    if key in record:
+        return record[key]
+    if (place := find_column(list(record), key)) is None:
+        raise WvError(f"{where}: no key {quoted(key)}; {_listing(list(record))}")
+    return list(record.values())[place]
+
+
+def _text_of(value: Any, key: str, where: str) -> str:
+    if isinstance(value, str):
+        return value
+    items = value if isinstance(value, list) else [value]
+    if any(isinstance(item, dict | list | tuple | bytes) for item in items):
+        raise WvError(f"{where}: {quoted(key)} holds nested data or bytes, not text")
+    return " ".join(str(item) for item in items if item is not None)
 
 
 def _listing(names: list[str]) -> str:

@@ -14,7 +14,7 @@ from wordvec_cli.streams.spool import Spool
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
-from wordvec_cli.text.word_counter import WordCounter, hinted_blocks
+from wordvec_cli.text.word_counter import WordCounter, checked_blocks
 from wordvec_cli.text.word_table import WordTable
 
 
@@ -91,7 +91,7 @@ def encode_text(
     keeps_empty_lines: bool = False,
 ) -> Corpus:
     provisional = ProvisionalCorpus(
-        WordCounter(source, threads), hinted_blocks(source, takes_pairs)
+        WordCounter(source, threads), checked_blocks(source, takes_pairs)
     )
     kept, words = word_filter.choose(provisional.seen, source.name)
     new_ids = places_of(kept, len(provisional.seen))

@@ -25,13 +25,24 @@ def file_of_lines(lines: Iterable[Any]) -> MemoryPath:
     """A missing value is an empty line, so that results still match their input row for row."""
 
     def pieces() -> Iterator[bytes]:
-        # Iterating over a Polars column of lists would make a new column of each row.
-        rest = iter(lines.to_list() if hasattr(lines, "to_list") else lines)
+        rest = _values(lines)
         # Each line is spelled as it comes, since a generator may fill the same list again.
         while some := list(map(_as_line, islice(rest, _LINES_AT_ONCE))):
             yield "\n".join([*some, ""]).encode(errors="ignore")
 
     return spooled_file("the lines", pieces())
+
+
+def joined_lines(columns: Iterable[Any]) -> Iterator[str]:
+    """A line for each row of some columns."""
+    rows = zip(*map(_values, columns), strict=True)
+    return (" ".join(filter(None, map(_as_line, row))) for row in rows)
+
+
+def _values(column: Any) -> Iterator[Any]:
+    """Looping over a column of Polars or Arrow would wrap each value in an object of theirs."""
+    lister = getattr(column, "to_list", None) or getattr(column, "to_pylist", None)
+    return iter(lister() if lister else column)
 
 
 def _as_line(line: Any) -> str:

@@ -1,16 +1,28 @@
 """The options of every job that reads a text."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Literal
 
-from wordvec_cli.options.common import Encoding
+from wordvec_cli.options.common import Encoding, Header, Separator
 from wordvec_cli.options.option import Option
 from wordvec_cli.text.tokenizers.options import TokenizerOptions
 
 
 class TextOptions(TokenizerOptions, total=False):
     column: Annotated[
-        str | int, Option("Read this column of a CSV, TSV or JSON Lines file.", metavar="NAME")
+        str | int | Sequence[str | int],
+        Option(
+            "Read this column of a table. May be repeated, to join several.",
+            metavar="NAME",
+            repeats=True,
+        ),
     ]
     id_column: Annotated[str | int, Option("Label each document by this column.", metavar="NAME")]
+    separator: Separator
+    header: Header
+    from_format: Annotated[
+        Literal["csv", "tsv", "json"],
+        Option("What the table is.", flags=("--from",), default="by content"),
+    ]
     per_file: Annotated[bool, Option("Make each file one line.")]
     encoding: Encoding

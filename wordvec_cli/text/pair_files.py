@@ -2,28 +2,31 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Ids
 from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.kernels.words import DROPPED, LINE_END
 from wordvec_cli.streams.spool import Spool
-from wordvec_cli.streams.tables import find_table, is_number, split_row
+from wordvec_cli.streams.tables import SAMPLE_LINES, Dialect, Expected, find_table, is_number
 from wordvec_cli.streams.text import Block, by_file, whole_lines
 from wordvec_cli.text.corpus import Corpus, ProvisionalCorpus, places_of
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 from wordvec_cli.text.word_counter import WordCounter
 
-_SAMPLE_LINES = 200
-_HEADING = re.compile(r"(word|context|source|target|user|item|row|col(umn)?)[ _]?(id|\d)?", re.I)
-_DECIMAL_COMMA = re.compile(rb"(;[^;\n]*;[0-9]+),")
+_HEADING = re.compile(
+    r"(word|context|source|target|from|to|user|item|product|customer|node|row|col(umn)?)"
+    r"[ _]?[12]?|.*[ _]id|.*(?-i:[a-z]I[Dd])",
+    re.IGNORECASE,
+)
+_DECIMAL_COMMA = re.compile(rb"(;[0-9]+),(?=[0-9]+;*\n)")
 _LARGEST_COUNT = 2.0**53
 
 
@@ -131,39 +134,36 @@ def _count(cell: bytes) -> float:
 
 def _plain_blocks(source: TextSource) -> Iterator[Block]:
     for blocks in by_file(whole_lines(source.blocks())):
-        yield from _without_dressing(blocks)
+        yield from _without_dressing(blocks, source.dialect)
 
 
-def _without_dressing(blocks: Iterable[Block]) -> Iterator[Block]:
-    """A spreadsheet's title, header and commas taken away, with every line left in its place."""
-    separator = None
-    for block in blocks:
-        data = block.data
-        if separator is None:
-            separator, skipped = _layout(data)
-            if data.split(b"\n", skipped)[:skipped] != [b""] * skipped:
-                progress.note(f"{block.file}: the pairs start at line {skipped + 1}")
-                data = b"\n" * skipped + data.split(b"\n", skipped)[-1]
-        if separator == ";":
-            data = _DECIMAL_COMMA.sub(rb"\1.", data)
-        if separator in ",;|" and b'"' not in data:
-            data = data.replace(separator.encode(), b"\t")
-        elif separator in ",;|":
-            rows = (split_row(line, separator) for line in data.decode().split("\n"))
+def _is_pair(row: list[str]) -> bool:
+    return (len(row) == 2 or (len(row) == 3 and is_number(row[2]))) and not row[0].startswith("# ")
+
+
+_PAIRS = Expected(_is_pair, lambda row: all(map(_HEADING.fullmatch, row[:2])), is_verbatim=True)
+
+
+def _without_dressing(blocks: Iterator[Block], dialect: Dialect) -> Iterator[Block]:
+    """A table's title, header, index and commas taken away, with every line left in its place."""
+    if (first := next(blocks, None)) is None:
+        return
+    top = [line.decode() for line in first.data.split(b"\n", SAMPLE_LINES)[:-1]]
+    if (table := find_table(top, first.file, _PAIRS, dialect)) is None:
+        yield from chain([first], blocks)
+        return
+    table.note_start(top, first.file)
+    skipped, cutting = table.first_line - 1, table.cutting
+    first = replace(first, data=b"\n" * skipped + first.data.split(b"\n", skipped)[-1])
+    for block in chain([first], blocks):
+        data = (
+            _DECIMAL_COMMA.sub(rb"\1.", block.data)
+            if cutting.separator == ";" and table.width == 3
+            else block.data
+        )
+        if table.has_index or (cutting.has_quotes and b'"' in data):
+            rows = (cutting.split(line)[table.has_index :] for line in data.decode().split("\n"))
             data = "\n".join(map("\t".join, rows)).encode()
+        elif not cutting.separator.isspace():
+            data = data.replace(cutting.separator.encode(), b"\t")
         yield replace(block, data=data)
-
-
-def _layout(data: bytes) -> tuple[str, int]:
-    """The separator, and the number of lines above the first pair."""
-    lines = [line.decode() for line in data.split(b"\n", _SAMPLE_LINES)[:-1]]
-    if all(line.count("\t") == 1 for line in lines if line):
-        return "\t", 0
-    counted = find_table(lines, lambda row: len(row) == 3 and is_number(row[2]), quoted_tsv=False)
-    table = counted or find_table(lines, lambda row: len(row) == 2, quoted_tsv=False)
-    if table is None:
-        return "\t", 0
-    number, row = next(table.rows)
-    # `wv pairs` writes tabs and no header, and its first pair may well be "word context".
-    is_header = table.separator in ",;" and all(map(_HEADING.fullmatch, row)) and not counted
-    return table.separator, number if is_header else number - 1

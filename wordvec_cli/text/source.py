@@ -8,29 +8,35 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
+from wordvec_cli import progress
 from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.parallel import Workers
+from wordvec_cli.streams.arrow import ArrowTable, is_arrow, is_parquet
 from wordvec_cli.streams.inputs import (
     STANDARD,
+    Input,
     OpenedPath,
     PathLike,
     display_name,
     is_same_file,
     list_files,
 )
+from wordvec_cli.streams.tables import Dialect
 from wordvec_cli.streams.text import (
     BLOCK_BYTES,
     DEFAULT_ENCODING,
     Block,
+    blocks_of,
     by_file,
     lines_of,
     read_blocks,
     whole_lines,
 )
 from wordvec_cli.text.bootstrap import resample_lines
-from wordvec_cli.text.columns import column_cells
+from wordvec_cli.text.columns import TableFormat, arrow_cells, text_cells
+from wordvec_cli.text.hints import hint_for
 
 BREAKS = re.compile("[\n\r\0]")
 
@@ -46,10 +52,13 @@ class TextSource:
 
     paths: Sequence[PathLike] = ()
     encoding: str = DEFAULT_ENCODING
-    column: str | None = None
+    columns: Sequence[str] = ()
+    """Those of a table whose cells are joined to make each line."""
     per_file: bool = False
     tokenizer: Tokenizer = NO_TOKENIZER
     id_column: str | None = None
+    dialect: Dialect = Dialect()  # noqa: RUF009  (it is a tuple)
+    table_format: TableFormat | None = None
     bootstrap: int | None = None
     """The seed by which to resample the lines."""
     is_part: bool = False
@@ -58,13 +67,13 @@ class TextSource:
     """Those that its tokeniser was read from."""
 
     def __post_init__(self) -> None:
-        if self.id_column is not None and self.column is None:
+        if self.id_column is not None and not self.columns:
             raise UsageError("--id-column needs --column, to name the column that holds the text")
         if self.id_column is not None and self.bootstrap is not None:
             raise UsageError(
                 "--bootstrap repeats lines, so they cannot keep the ids of --id-column"
             )
-        if self.column is not None and self.per_file:
+        if self.columns and self.per_file:
             raise UsageError("--column and --per-file each say what a line is; give one of them")
 
     @cached_property
@@ -124,14 +133,34 @@ class TextSource:
 
     def blocks(self) -> Iterator[Block]:
         """The text before it is tokenised."""
-        blocks = read_blocks(self.files, self.encoding)
-        if self.column is not None:
-            blocks = _column_blocks(blocks, [self.column, *filter(None, [self.id_column])])
-        elif self.per_file:
-            blocks = _one_line_a_file(blocks)
+        blocks = read_blocks(self.files, self.encoding, self._file_blocks)
+        blocks = _one_line_a_file(blocks) if self.per_file else blocks
         return (
             blocks if self.bootstrap is None else resample_lines(blocks, self.bootstrap, self.name)
         )
+
+    def _file_blocks(self, file: Input, encoding: str, number: int) -> Iterator[Block]:
+        wanted = [*self.columns, *filter(None, [self.id_column])]
+        if is_parquet(file) or is_arrow(file):
+            rows = arrow_cells(ArrowTable(file), file.name, wanted)
+        elif self.columns:
+            lines = lines_of(blocks_of(file, encoding, number))
+            rows = text_cells(lines, file.name, wanted, self.dialect, self.table_format)
+        else:
+            return blocks_of(file, encoding, number)
+        return _row_blocks(rows, Block(b"", file.name, 1, number), self.id_column)
+
+    def hinted_blocks(self, takes_pairs: bool = False) -> Iterator[Block]:
+        """The same, with a note if the text seems to be something else than it is taken for."""
+        blocks = self.blocks()
+        first = next(blocks)
+        if not self.is_part:
+            takes_pairs = takes_pairs and not self.tokenizer.cuts_text
+            if hint := hint_for(
+                first.data, takes_pairs, self.tokenizer.cuts_text, bool(self.columns)
+            ):
+                progress.note(hint)
+        return chain([first], blocks)
 
     def token_jobs(self, blocks: Iterable[Block], workers: Workers) -> Iterator[TokenJob]:
         """Each of this source's blocks, with a job that gives its tokens on any thread."""
@@ -152,7 +181,9 @@ class TextSource:
         """The tokens, line for line, in pieces."""
         is_empty, line_is_open = True, False
         with Workers(threads) as workers:
-            pieces = workers.map(lambda job: job.tokens(), self.token_jobs(self.blocks(), workers))
+            pieces = workers.map(
+                lambda job: job.tokens(), self.token_jobs(self.hinted_blocks(), workers)
+            )
             for data in filter(None, pieces):
                 if line_is_open and not data.startswith(b"\n"):
                     yield b" "
@@ -181,21 +212,25 @@ def _one_line_a_file(blocks: Iterable[Block]) -> Iterator[Block]:
         yield replace(block, data=b"\n", labels=[block.file])
 
 
-def _column_blocks(blocks: Iterable[Block], columns: list[str]) -> Iterator[Block]:
-    """The first column is the text, and a second its label."""
-    for group in by_file(blocks):
-        first = next(group)
-        text, line = bytearray(), 1
-        labels: list[str] = []
-        rows = column_cells(lines_of(chain([first], group)), first.file, columns)
-        for number, cells in enumerate(rows, 1):
-            # JSON can spell half a surrogate pair, which is no character.
-            cell, *label = (BREAKS.sub(" ", cell).encode(errors="ignore") for cell in cells)
-            text += cell + b"\n"
-            labels += [name.decode().strip() for name in label]
-            if label and not labels[-1]:
-                raise WvError(f"{first.file}: row {number} has nothing under {columns[1]}")
-            if len(text) >= BLOCK_BYTES:
-                yield replace(first, data=bytes(text), line=line, labels=labels)
-                text, line, labels = bytearray(), number + 1, []
-        yield replace(first, data=bytes(text), line=line, labels=labels)
+def _row_blocks(rows: Iterable[list[str]], first: Block, id_column: str | None) -> Iterator[Block]:
+    """With ids, the last cell is the row's, and a row that is quite empty is no document."""
+    texts, labels, size, line = list[str](), list[str](), 0, 1
+
+    def block() -> Block:
+        # JSON can spell half a surrogate pair, which is no character.
+        return replace(
+            first, data="\n".join([*texts, ""]).encode(errors="ignore"), line=line, labels=labels
+        )
+
+    for number, cells in enumerate(rows, 1):
+        if id_column is not None:
+            if not "".join(cells).strip():
+                continue
+            labels.append(BREAKS.sub(" ", cells.pop()).encode(errors="ignore").decode().strip())
+            if not labels[-1]:
+                raise WvError(f"{first.file}: row {number} has nothing under {id_column}")
+        texts.append(BREAKS.sub(" ", " ".join(filter(None, cells))))
+        if (size := size + len(texts[-1]) + 1) >= BLOCK_BYTES:
+            yield block()
+            texts, labels, size, line = [], [], 0, number + 1
+    yield block()

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 from wordvec_cli.parallel import ObjectPool, Workers, thread_count
 from wordvec_cli.streams.text import Block
-from wordvec_cli.text.hints import hint_for, looks_tagged
+from wordvec_cli.text.hints import looks_tagged
 from wordvec_cli.text.merging import merge_tables
 from wordvec_cli.text.source import TextSource, TokenJob
 from wordvec_cli.text.word_table import WordTable
@@ -46,16 +45,10 @@ class WordCounter:
         return merge_tables(self._tables.made)
 
 
-def hinted_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
-    """The source's blocks, with a note if it is taken as tokens but does not look like them."""
-    blocks = source.blocks()
+def checked_blocks(source: TextSource, takes_pairs: bool) -> Iterator[Block]:
+    """The source's blocks, unless tokenising would spoil them."""
+    blocks = source.hinted_blocks(takes_pairs)
     first = next(blocks)
-    if (
-        not source.tokenizer.cuts_text
-        and not source.is_part
-        and (hint := hint_for(first.data, takes_pairs))
-    ):
-        progress.note(hint)
     if source.tokenizer.cuts_text and looks_tagged(first.data):
         raise WvError(
             f"{source.name} has sense tags, which tokenising would cut off; "

@@ -1,8 +1,8 @@
 """Analogy questions, in Google's layout or in tables such as MSR's."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +12,13 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.scores import Section
 from wordvec_cli.evaluation.sets import ItemSet, SetFile, Summary
-from wordvec_cli.streams.tables import Table, find_table, is_number
+from wordvec_cli.streams.tables import Expected, Table, is_number
 from wordvec_cli.topk.nearest import nearest
 
 _SECTION = re.compile(r'[ \t"]*:(?:[ \t,;]+|(?=\w))(.*?)[ \t,;"]*')
-_QUESTION_HEADING = re.compile(r"(word|w)[ _]?[1-4a-d]|target|answer|expected", re.IGNORECASE)
+_QUESTION_HEADING = re.compile(
+    r"((word|w)[ _]?)?[a-d]|(word|w)[ _]?[1-4]|target|answer|expected", re.IGNORECASE
+)
 _SECTION_HEADING = re.compile("type|section|category|relation", re.IGNORECASE)
 _LEAST_FITTING_SHARE = 0.9
 _PREAMBLE_LINES = 5
@@ -105,19 +107,17 @@ def read(file: SetFile) -> AnalogySet | None:
         "" if n in titles or n < preamble else line.replace("\xa0", " ") for n, line in numbered
     ]
     certain = certain or bool(titles)
-    headed = find_table(lines, lambda row: len(row) >= 4)
-    if headed is not None and (items := _headed_questions(headed, name)):
-        return AnalogySet(name, items)
-
-    table = find_table(
-        lines, lambda row: len(row) == 4 and (certain or not any(map(is_number, row[2:])))
+    file = file._replace(lines=lines)
+    table = file.table(
+        Expected(lambda row: len(row) >= 4, lambda row: bool(_question_columns(row)))
     )
-    if table is None:
+    if table is not None and (columns := _question_columns(table.header or [])):
+        return AnalogySet(name, list(_headed_questions(table, file, columns)))
+    table = file.table(Expected(lambda row: len(row) == 4 and (certain or not _has_score(row))))
+    if table is None or not (rows := list(table.rows(lines, name))):
         return None
-    rows = list(table.rows)
-    if titles and (
-        skipped := [n for n, line in enumerate(lines[: rows[0][0] - 1], 1) if line.strip(" \t,;")]
-    ):
+    above = enumerate(lines[: rows[0].line - 1], 1)
+    if titles and (skipped := [n for n, line in above if line.strip(" \t,;") and line[0] != "#"]):
         raise _not_a_question(name, skipped[0])
     if not (certain or sum(len(row) == 4 for _, row in rows) >= _LEAST_FITTING_SHARE * len(rows)):
         return None
@@ -132,21 +132,24 @@ def read(file: SetFile) -> AnalogySet | None:
     return AnalogySet(name, items)
 
 
-def _headed_questions(table: Table, name: str) -> list[Analogy]:
-    for _, header in islice(table.rows, 10):
-        columns = [i for i, cell in enumerate(header) if _QUESTION_HEADING.fullmatch(cell)]
-        if len(columns) == len({header[i] for i in columns}) == 4:
-            break
-    else:
-        return []
-    sections = [i for i, cell in enumerate(header) if _SECTION_HEADING.fullmatch(cell)][:1]
-    items = []
-    for number, row in table.rows:
+def _has_score(row: list[str]) -> bool:
+    return any(map(is_number, row[2:])) or any(is_number(one) and "." in one for one in row)
+
+
+def _question_columns(header: list[str]) -> list[int]:
+    columns = [place for place, cell in enumerate(header) if _QUESTION_HEADING.fullmatch(cell)]
+    return columns if len(columns) == len({header[place] for place in columns}) == 4 else []
+
+
+def _headed_questions(table: Table, file: SetFile, columns: list[int]) -> Iterator[Analogy]:
+    sections = [i for i, cell in enumerate(table.header or []) if _SECTION_HEADING.fullmatch(cell)][
+        :1
+    ]
+    for number, row in table.rows(file.lines, file.name):
         if len(row) <= max(columns):
-            raise _not_a_question(name, number)
+            raise _not_a_question(file.name, number)
         a, b, c, d = (row[i] for i in columns)
-        items.append(Analogy(a, b, c, (d,), "".join(row[i] for i in sections if i < len(row))))
-    return items
+        yield Analogy(a, b, c, (d,), "".join(row[i] for i in sections if i < len(row)))
 
 
 def _not_a_question(name: str, line: int) -> WvError:

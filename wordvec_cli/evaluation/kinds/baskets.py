@@ -16,6 +16,7 @@ from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.sets import ItemSet, SetFile
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.prediction import Prediction
+from wordvec_cli.streams.tables import Expected, is_number
 from wordvec_cli.topk.nearest import nearest
 from wordvec_cli.topk.scoring import Cosine
 
@@ -40,8 +41,20 @@ class BasketSet(ItemSet[list[str]]):
         return f"hidden:last|repeats:dropped|rank:{rank}|case:kept|unknown:skip"
 
 
+def _is_table(file: SetFile) -> bool:
+    """Rows of one length that have a score, or other separators than spaces."""
+    table = file.table(Expected(lambda row: len(row) > 1, least_share=0.9))
+    if table is None or len(table.records) < 2:
+        return False
+    columns = zip(*table.records, strict=False)
+    has_score = any(
+        all(map(is_number, one)) and not all(map(str.isdecimal, one)) for one in columns
+    )
+    return has_score or table.cutting.separator != " "
+
+
 def read(file: SetFile) -> BasketSet | None:
-    if file.is_in_folder and not file.is_certain:
+    if not file.is_certain and (file.is_in_folder or _is_table(file)):
         return None
     baskets = [tokens for line in file.lines if (tokens := _TOKEN.findall(line))]
     return BasketSet(file.name, baskets, is_guess=not file.is_certain) if baskets else None

@@ -70,7 +70,7 @@ class DictionarySet(TranslationSet):
 
 
 def read(file: SetFile) -> DictionarySet:
-    return DictionarySet(file.name, parse_dictionary(file.lines, file.name))
+    return DictionarySet(file.name, parse_dictionary(file.lines, file.name, file.dialect))
 
 
 def _target_ids(target: VectorSet, words: list[str]) -> Longs:

@@ -74,7 +74,7 @@ class ParallelSet(TranslationSet):
 
 
 def read(file: SetFile) -> ParallelSet | None:
-    pairs = parse_dictionary(file.lines, file.name)
+    pairs = parse_dictionary(file.lines, file.name, file.dialect)
     lengths = [max(len(side.split()) for side in pair) for pair in pairs]
     is_prose = file.is_certain or np.median(lengths) >= _SENTENCE_WORDS
     return ParallelSet(file.name, pairs) if is_prose else None

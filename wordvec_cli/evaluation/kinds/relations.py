@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from wordvec_cli.evaluation.kinds.analogy import Analogy, AnalogySet
 from wordvec_cli.evaluation.sets import SetFile
-from wordvec_cli.streams.tables import find_table
+from wordvec_cli.streams.tables import Expected
 
 # Every two pairs make a question, so a longer list is no BATS file.
 _MOST_PAIRS = 200
@@ -16,8 +16,8 @@ class RelationSet(AnalogySet):
 
 
 def read(file: SetFile) -> RelationSet | None:
-    table = find_table(file.lines, lambda row: len(row) == 2)
-    rows = [] if table is None else [row for _, row in table.rows]
+    table = file.table(Expected(lambda row: len(row) == 2))
+    rows = [] if table is None else [row for _, row in table.rows(file.lines, file.name)]
     if not 2 <= len(rows) <= _MOST_PAIRS or any(len(row) != 2 for row in rows):
         return None
     pairs = [(word, tuple(answers.split("/"))) for word, answers in rows]

@@ -11,7 +11,7 @@ from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.occurrences import Occurrence, occurrence_in
 from wordvec_cli.evaluation.scores import Section
 from wordvec_cli.evaluation.sets import ItemSet, SetFile, Summary
-from wordvec_cli.streams.tables import find_table
+from wordvec_cli.streams.tables import Expected
 
 
 class LabelledUse(NamedTuple):
@@ -73,13 +73,13 @@ def read(file: SetFile) -> SenseSet | None:
     def marked(row: list[str]) -> list[Occurrence]:
         return list(filter(None, map(occurrence_in, row)))
 
-    table = find_table(
-        file.lines, lambda row: len(row) > 1 and len(marked(row)) == 1, separators="\t;,"
+    table = file.table(
+        Expected(lambda row: len(row) > 1 and len(marked(row)) == 1, separators="\t;,")
     )
     if table is None:
         return None
     items = []
-    for number, row in table.rows:
+    for number, row in table.rows(file.lines, file.name):
         labels = [cell for cell in row if occurrence_in(cell) is None]
         if len(labels) < 2 or not labels[0] or len(found := marked(row)) != 1:
             raise WvError(

@@ -14,13 +14,14 @@ from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.occurrences import Occurrence, occurrence_in
 from wordvec_cli.evaluation.scores import set_digest
 from wordvec_cli.evaluation.sets import ItemSet, SetFile, Summary
-from wordvec_cli.streams.tables import find_column, find_table, is_number
+from wordvec_cli.streams.tables import Expected, find_column, is_number
 
 _WORD_HEADING = re.compile(r"(word|w|term|item|concept)[ _]?[12ab]", re.IGNORECASE)
 _SCORE_HEADING = re.compile(
     r"simlex999|human \(mean\)|((mean|average|gold)[ _]?)?(score|rating|similarity)|mean|average",
     re.IGNORECASE,
 )
+_TAG = re.compile(r".-[nvjar]$")
 # SCWS: id, word, part of speech, word, part of speech, two marked contexts, mean, ratings.
 _SCWS_WORDS, _SCWS_CONTEXT, _SCWS_SCORE = [1, 3], 5, 7
 
@@ -72,12 +73,10 @@ class SimilaritySet(ItemSet[tuple[str, str, float]]):
 def read(file: SetFile) -> SimilaritySet | None:
     """Only if the user named the kind may whole numbers be the ids of items."""
     name, lines, certain, score_column = file.name, file.lines, file.is_certain, file.score_column
-    table = find_table(lines, lambda row: len(row) >= 3 and any(map(is_number, row[2:])))
-    if table is None:
+    table = file.table(Expected(lambda row: len(row) >= 3 and any(map(is_number, row))))
+    if table is None or not (rows := list(table.rows(lines, name))):
         return None
-    header, rows = table.header, list(table.rows)
-    if any(_SCORE_HEADING.fullmatch(cell) for cell in rows[0][1][2:]) and len(rows) > 1:
-        header = rows.pop(0)[1]  # It passed for a record because its raters are numbered.
+    header = table.header
     width = median_low(len(row) for _, row in rows)
     votes = Counter(i for _, row in rows for i, cell in enumerate(row[:width]) if is_number(cell))
     numeric = [i for i in range(width) if 2 * votes[i] > len(rows)]
@@ -90,7 +89,11 @@ def read(file: SetFile) -> SimilaritySet | None:
     else:
         words = _word_columns(header, [i for i in range(width) if i not in numeric])
         candidates = [i for i in numeric if i > words[1]] or [i for i in numeric if i not in words]
-        is_plain = words[0] not in numeric or header is not None or fractional
+        is_plain = (
+            (words[0] not in numeric and candidates[:1] > words[1:])
+            or header is not None
+            or fractional
+        )
         if not candidates or not (is_plain or certain):
             return None
         # Rare Words gives the mean and then each rater's whole number, with no header.
@@ -105,6 +108,9 @@ def read(file: SetFile) -> SimilaritySet | None:
                 f"{name}, line {number}: expected two words, and a number in column {score + 1}"
             )
         items.append((row[words[0]], row[words[1]], float(row[score].replace(",", "."))))
+    # MEN's lemmas each end in their part of speech.
+    if all(_TAG.search(word) for item in items for word in item[:2]):
+        items = [(first[:-2], second[:-2], rating) for first, second, rating in items]
     if words is not _SCWS_WORDS:
         return SimilaritySet(name, items)
     contexts = []

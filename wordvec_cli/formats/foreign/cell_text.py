@@ -19,7 +19,7 @@ def recognizes(source: Input) -> bool:
 def read(source: Input, labels: Labels) -> Matrix:
     """The lines are counted as `wv cooc --pairs` counts them."""
     labels.refuse(source.name)
-    lines = TextSource([OpenedPath(source.name, source)])
+    lines = TextSource([OpenedPath(source.name, source)], dialect=labels.dialect)
     return share_vocabulary(count_matrix(lines, CountSettings("pairs")))
 
 

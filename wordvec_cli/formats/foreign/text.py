@@ -1,6 +1,5 @@
 """Vectors as text. They are written in the shortest decimals that read back exactly."""
 
-import re
 from functools import partial
 
 from wordvec_cli.core.vectors import VectorSet
@@ -10,17 +9,18 @@ from wordvec_cli.formats.labels import Labels, check_keys
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
 
-_FRACTION = re.compile(rb"[ \t]-?[0-9]*\.[0-9]+(e-?[0-9]+)?\s*$")
-
 
 def recognizes(source: Input) -> bool:
-    if is_binary(source) or (layout := find_layout(lines := first_lines(source))) is None:
-        return False
-    if layout.declared_rows is not None:
-        return True
+    layout = None if is_binary(source) else find_layout(source)
+    if layout is None or layout.declared_rows is not None:
+        return layout is not None
     # A word and a whole number is a vocabulary. Three numbers are a cell if the first recurs.
-    is_vocabulary = layout.dim == 1 and not any(_FRACTION.search(line) for line in lines)
-    return not (is_vocabulary or (are_cells(lines) and layout.has_keys and layout.repeats_keys))
+    cells = [row[-1] for row in layout.table.records]
+    is_vocabulary = layout.dim == 1 and not any("." in cell for cell in cells)
+    return not (
+        is_vocabulary
+        or (are_cells(first_lines(source)) and (layout.dim == 1 or layout.repeats_keys))
+    )
 
 
 def read(source: Input, labels: Labels) -> VectorSet:

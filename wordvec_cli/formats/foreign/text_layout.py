@@ -1,40 +1,63 @@
-"""Telling from its first lines how a text file of vectors is laid out."""
+"""Which columns of a text file of vectors hold the keys, and which the numbers."""
 
 import codecs
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
 
+from wordvec_cli.formats.labels import names_keys
+from wordvec_cli.streams.cells import SPACES, Cutting
 from wordvec_cli.streams.inputs import Input
+from wordvec_cli.streams.tables import Dialect, Expected, Table, find_table
+from wordvec_cli.streams.tables import is_number as is_finite_number
 
 _SNIFFED_BYTES, _SAMPLE_BYTES = 1 << 12, 1 << 16
 _LONGEST_LINE = 8 << 20
-_SAMPLE_LINES = 50
-_TITLE_LINES = 10
-_SEPARATORS = (b"\t", b" ", b";", b",")
-_HEADER = re.compile(rb"([0-9]{1,18})[ \t]+([0-9]{1,18})")
-_NUMBER = re.compile(rb"[-+]?(([0-9]+[.,]?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|nan|inf|infinity)", re.I)
+_SAMPLE_LINES, _TITLE_LINES = 50, 10
+_SIZES = re.compile(r"([0-9]{1,18})[ \t]+([0-9]{1,18})[ \t,;]*")
+_INFINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.IGNORECASE)
+_VECTOR = re.compile(r"[\[{(][-+.,\s0-9eE]*[0-9.]\s*[\]})]|[-+.0-9eE]+(([ ,]|, )[-+.0-9eE]+)+")
+_ENDS_IN_FRACTION = re.compile(r" -?[0-9]*\.[0-9]+$")
+# Text, a number, or a vector in one cell.
+_KINDS = re.compile("[TN]*N+T{0,3}|[TN]*V[TN]*?(?<!VN)")
+_NO_DIMENSION = re.compile(
+    r"|unnamed: 0|index|(\w+[ _])?id|key|counts?|freq(uency)?", re.IGNORECASE
+)
+_COUNT = re.compile("count|freq", re.IGNORECASE)
 
 
-def is_number(field: bytes) -> bool:
-    return bool(_NUMBER.fullmatch(field.strip(b' "')))
+def is_number(cell: str | bytes) -> bool:
+    text = cell if isinstance(cell, str) else cell.decode("latin-1")
+    return is_finite_number(text) or bool(_INFINITE.fullmatch(text))
 
 
-def trimmed(line: bytes, separator: bytes) -> bytes:
-    return line.rstrip(b" \r" + separator)
+def _kind(cell: str) -> str:
+    return "N" if is_number(cell) else "V" if _VECTOR.fullmatch(cell) else "T"
+
+
+def _is_vector_row(row: list[str]) -> bool:
+    is_cut_badly = _ENDS_IN_FRACTION.search(row[0]) or any(
+        cell[:1] == "[" and _kind(cell[1:]) == "N" for cell in row[:3]
+    )
+    kinds = "".join(map(_kind, row))
+    return not is_cut_badly and (len(row) > 1 or row[0][0] == "[") and bool(_KINDS.fullmatch(kinds))
 
 
 @dataclass(frozen=True)
 class Layout:
-    separator: bytes
+    table: Table
+    key: int | None
+    numbers: list[int]
+    """The columns that hold them: one for each dimension, or one for all."""
     dim: int
-    has_keys: bool
-    skipped: int
-    """The lines before the first row."""
     declared_rows: int | None
     """From word2vec's header."""
-    repeats_keys: bool
+    is_plain: bool
+    """Whether each line is a bare key and numbers, between single spaces or tabs."""
+
+    @property
+    def repeats_keys(self) -> bool:
+        keys = [row[self.key or 0] for row in self.table.records if row[self.key or 0 :]]
+        return self.key is not None and len(set(keys)) < len(keys)
 
 
 def line_end(source: Input) -> bytes:
@@ -58,56 +81,96 @@ def first_lines(source: Input) -> list[bytes]:
     while len(sample := source.peek(size)) == size < _LONGEST_LINE and sample.count(b"\n") < 3:
         size *= 4
     lines = sample.removeprefix(codecs.BOM_UTF8).split(line_end(source))
-    return (lines[:-1] if len(sample) == size else lines)[:_SAMPLE_LINES]
+    lines = lines[:-1] if len(sample) == size else lines
+    # numpy prints a vector on many lines.
+    return lines if b'"[' in sample[:_SNIFFED_BYTES] else lines[:_SAMPLE_LINES]
 
 
-def find_layout(lines: list[bytes]) -> Layout | None:
-    """None if the lines are not rows of numbers."""
-    filled = [(number, line) for number, line in enumerate(lines) if line.strip(b" \t\r,;")]
-    if not filled:
-        return None
-
-    def numbers_at_end(line: bytes, separator: bytes) -> int:
-        fields = trimmed(line, separator).split(separator)
-        return sum(1 for _ in takewhile(is_number, reversed(fields[1:])))
-
-    separator = max(
-        _SEPARATORS, key=lambda mark: sum(numbers_at_end(line, mark) for _, line in filled)
-    )
-    widths = [numbers_at_end(line, separator) for _, line in filled]
-    for (number, line), width in zip(filled[:_TITLE_LINES], widths, strict=False):
-        if header := _HEADER.fullmatch(line.strip(b" \t\r,;")):
-            return Layout(separator, int(header[2]), True, number + 1, int(header[1]), False)
-        if width > 1:
+def find_layout(source: Input, dialect: Dialect | None = None) -> Layout | None:
+    """None if the first lines are not rows of numbers."""
+    lines = [line.decode(errors="surrogateescape").rstrip("\r") for line in first_lines(source)]
+    sizes, skipped = None, 0
+    for number, line in enumerate(lines[:_TITLE_LINES], 1):
+        if sizes := _SIZES.fullmatch(line.strip()):
+            lines[:number], skipped = [""] * number, number
+        if sizes or sum(map(is_number, re.split("[ \t,;|]", line))) > 1:
             break
-
-    dim = Counter(widths[-_SAMPLE_LINES // 2 :]).most_common(1)[0][0] or max(widths)
-    # A damaged first row is an error to report. Only a line with no fraction in it is a title.
-    is_row = [
-        width > 1
-        or width == dim
-        or any(b"." in cell and is_number(cell) for cell in line.split(separator))
-        for (_, line), width in zip(filled, widths, strict=True)
-    ]
-    first = is_row.index(True) if any(is_row) else 0
-    if not dim or first > _TITLE_LINES or 2 * widths.count(dim) < len(widths) - first:
-        return None
-    rows = [trimmed(line, separator).split(separator) for _, line in filled[first:]]
+    expected = Expected(
+        _is_vector_row, names_keys, is_verbatim=True, keeps_index=True, is_ragged=True
+    )
+    table = find_table(lines, source.name, expected, dialect)
+    # A comma at the end of every key is no separator.
     if (
-        rows[0][1:] == [b"%d" % column for column in range(dim)]
-        and separator != b" "
-        and len(rows) > 1
+        table
+        and "V" in map(_kind, table.records[0] if table.records else ())
+        and all(
+            f"{table.cutting.separator} " in line and "[" not in line
+            for line in lines[table.first_line - 1 :]
+            if line
+        )
+        and table.cutting.separator in ",;|"
+        and not (dialect and dialect.separator)
     ):
-        first, rows = first + 1, rows[1:]  # pandas numbers its columns.
-    keys = [row[0] for row in rows]
-    has_keys = not (
-        all(map(is_number, keys)) and 2 * sum(not key.isdigit() for key in keys) > len(keys)
+        table = find_table(lines, source.name, expected, Dialect(SPACES))
+    if sizes and (table is None or not table.records):
+        table = Table(Cutting(SPACES, False), None, skipped + 1, False, [["", "0"]])
+    if table is None or not table.records:
+        return None
+    table = replace(table, header=None, first_line=skipped + 1) if sizes else table
+    usual = [row for row in table.records if len(row) == table.width]
+    kinds = [
+        max("NVT", key=[_kind(cell) for cell in column].count)
+        for column in zip(*usual[:_TITLE_LINES], strict=True)
+    ]
+    is_spaced = (
+        table.cutting.separator == SPACES and not table.cutting.has_quotes and "V" not in kinds
+    )
+    key, numbers = _columns(kinds, table.header, usual, bool(sizes))
+    if not numbers:
+        return None
+    in_one_cell = kinds[numbers[0]] == "V"
+    dim = len(re.findall(r"[^\s,\[\]{}()]+", usual[0][numbers[0]])) if in_one_cell else len(numbers)
+    data = [line.strip() for line in lines[table.first_line - 1 :] if line.strip()]
+    is_aligned = is_spaced and 2 * sum("  " in line or "\t" in line for line in data) > len(data)
+    is_plain = (
+        not (table.cutting.has_quotes or in_one_cell or is_aligned)
+        and table.cutting.separator.isspace()
+    )
+    is_plain = is_plain and (
+        (is_spaced and not table.header)
+        or (key in (0, None) and len(numbers) + (key == 0) == len(kinds))
     )
     return Layout(
-        separator,
-        dim + (not has_keys),
-        has_keys,
-        filled[first][0],
-        None,
-        len(set(keys)) < len(keys),
+        table, key, numbers, int(sizes[2]) if sizes else dim, sizes and int(sizes[1]), is_plain
     )
+
+
+def _columns(
+    kinds: list[str], header: list[str] | None, rows: list[list[str]], has_keys: bool
+) -> tuple[int | None, list[int]]:
+    """That of the keys, and those of the numbers."""
+    names = dict(enumerate(header or ())) if len(header or ()) == len(kinds) else {}
+    others = [
+        n
+        for n, kind in enumerate(kinds)
+        if kind == "T" or (n in names and _NO_DIMENSION.fullmatch(names[n]))
+    ]
+    if "V" in kinds:
+        numbers = [
+            max((n for n, kind in enumerate(kinds) if kind == "V"), key=lambda n: len(rows[0][n]))
+        ]
+        others = [n for n in range(len(kinds)) if n not in numbers]
+    else:
+        if not others and (has_keys or _starts_with_keys(header, [row[0] for row in rows])):
+            others = [0]
+        numbers = [n for n in range(len(kinds)) if n not in others]
+    named = [n for n in others if names.get(n) and not _COUNT.match(names[n])]
+    return next(iter([n for n in others if kinds[n] == "T"] + named[::-1] + others), None), numbers
+
+
+def _starts_with_keys(header: list[str] | None, cells: list[str]) -> bool:
+    """Whether a first column of numbers is no dimension: by its heading, or by being whole."""
+    if header and len(header) > 1:
+        first, second = (re.sub(r"\d+", "", heading) for heading in header[:2])
+        return first != second and not len(first) == len(second) == 1
+    return 2 * sum(cell.isdigit() for cell in cells) >= len(cells)
