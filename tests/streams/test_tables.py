@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import wordvec_cli as api
 from tests.support import cells_of
 from wordvec_cli import WvError
+from wordvec_cli.evaluation.reading import read_sets
 from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.formats.vocab import read_vocabulary
 from wordvec_cli.text.source import TextSource
@@ -292,3 +293,14 @@ def test_a_table_that_is_no_known_set_is_not_taken_for_baskets(write):
         api.evaluate(
             api.Vectors(ROWS, list(ROWS.values())), write("fig\tpear\tplum\nplum\tfig\tpear\n")
         )
+
+
+@pytest.mark.parametrize("header", ["", "word,x,y\n", "Fruit, by weight, in grams\n\nword,x,y\n"])
+def test_a_damaged_first_row_is_no_header(write, header):
+    with pytest.raises(WvError, match=r"'about 0\.5' is not a finite number"):
+        api.load(write(table("{0},{1},{2}", header).replace(",0.5", ",about 0.5")))
+
+
+def test_the_columns_of_analogies_go_by_their_headings(write):
+    (found,) = read_sets([write("answer,word3,word1,word2\nz,y,w,x\n")])
+    assert found.items == [("w", "x", "y", ("z",), "")]

@@ -19,6 +19,7 @@ from wordvec_cli.streams.cells import SPACES, Cutting, Row
 SAMPLE_LINES = 200
 _TITLE_ROWS = 30
 _IN_PROSE = 2
+_FRACTION = re.compile(r"\d[.,]\d")
 _DIGITS = re.compile(r"\d+")
 _NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 _FAILED_NUMBER = re.compile(
@@ -274,32 +275,39 @@ class _Reading:
             is_whole = filled > 1 or self._has_index or self._lacks_a_heading(place, self._width)
             if is_whole and self._expected.is_heading(row):
                 return place
-            is_apart = self._numbers[place + 1 :][:1] != [self._numbers[place] + 1]
-            if filled >= self._width > 1 and not (is_apart or ", " in line or _COMMENT.match(line)):
+            if filled >= self._width > 1 and not (self._is_title(place) or _COMMENT.match(line)):
                 break
         return None
+
+    def _is_title(self, place: int) -> bool:
+        """Whether a row that is as wide as the table is set apart from it, or is a sentence."""
+        is_apart = self._numbers[place + 1 :][:1] != [self._numbers[place] + 1]
+        return is_apart or ", " in self._line(place) or self.cutting.separator == SPACES
 
     def _header_place(self) -> int | None:
         if self._has_header is False or self._named is not None:
             return None if self._has_header is False else self._named
-        if self._names_columns():
-            return self._first
-        for place in reversed(range(self._first)):
-            is_wide = len(self._rows[place]) >= self._width or self._lacks_a_heading(
-                place, self._width
-            )
-            if is_wide and not (_COMMENT.match(self._line(place)) or self._is_damaged(place)):
-                return place
-        return self._first if self._has_header else None
+        wide = [
+            place
+            for place in range(self._first)
+            if len(self._rows[place]) >= self._width or self._lacks_a_heading(place, self._width)
+            if not (_COMMENT.match(self._line(place)) or self._is_damaged(place))
+        ]
+        # Below a header, whatever is no record is a damaged one, which the caller reports.
+        wide += [self._first] * (self._names_columns() or bool(self._has_header and not wide))
+        return next(
+            (place for place in wide if not self._is_title(place)), wide[-1] if wide else None
+        )
 
     def _names_columns(self) -> bool:
         """Whether the first row that would pass for a record is the header."""
         top, *below = compress(self._rows, self._fits)
         columns = [[row[n] for row in below if row[n:] and row[n]] for n in range(len(top))]
         if any(_is_over_numbers(*pair) for pair in zip(top, columns, strict=True)):
-            return not any(
-                cell in top for row in below for cell in row if not is_number(cell) and cell
+            recurs = any(
+                cell in top for row in below for cell in row if cell and not is_number(cell)
             )
+            return not (recurs or any(map(_FRACTION.search, top)))
         is_first = self._first == 0 or len(self._rows[self._first - 1]) < self._width
         if is_first and (self._has_index or self._lacks_a_heading(self._first, self._width)):
             return True
@@ -331,7 +339,10 @@ class _Reading:
         pairs = (
             zip(row, record, strict=False) if len(row) <= len(record) else [(row[-1], record[-1])]
         )
-        return any(is_number(below) and _FAILED_NUMBER.match(top) for top, below in pairs)
+        return any(
+            is_number(below) and (_FAILED_NUMBER.match(top) or _FRACTION.search(top))
+            for top, below in pairs
+        )
 
 
 def _counts_up(row: list[str]) -> bool:

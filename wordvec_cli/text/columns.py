@@ -101,7 +101,7 @@ def _table_cells(
     places = [_place(table.header, width, file, column) for column in columns]
     blanks, first = 0, table.has_index
     for line, row in table.raw_rows(lines, file):
-        if not row:
+        if not row or (len(row) == 1 < width and row[0].isspace()):
             blanks += table.cutting.separator == WHOLE_LINE
             continue
         row = row[first:]

@@ -16,8 +16,9 @@ from wordvec_cli.streams.tables import Expected, Table, is_number
 from wordvec_cli.topk.nearest import nearest
 
 _SECTION = re.compile(r'[ \t"]*:(?:[ \t,;]+|(?=\w))(.*?)[ \t,;"]*')
+_ANSWER_HEADING = re.compile("target|answer|expected", re.IGNORECASE)
 _QUESTION_HEADING = re.compile(
-    r"((word|w)[ _]?)?[a-d]|(word|w)[ _]?[1-4]|target|answer|expected", re.IGNORECASE
+    r"((word|w)[ _]?)?[a-d]|(word|w)[ _]?[1-4]|" + _ANSWER_HEADING.pattern, re.IGNORECASE
 )
 _SECTION_HEADING = re.compile("type|section|category|relation", re.IGNORECASE)
 _LEAST_FITTING_SHARE = 0.9
@@ -112,7 +113,8 @@ def read(file: SetFile) -> AnalogySet | None:
         Expected(lambda row: len(row) >= 4, lambda row: bool(_question_columns(row)))
     )
     if table is not None and (columns := _question_columns(table.header or [])):
-        return AnalogySet(name, list(_headed_questions(table, file, columns)))
+        questions = list(_headed_questions(table, file, columns))
+        return AnalogySet(name, questions) if questions else None
     table = file.table(Expected(lambda row: len(row) == 4 and (certain or not _has_score(row))))
     if table is None or not (rows := list(table.rows(lines, name))):
         return None
@@ -138,6 +140,9 @@ def _has_score(row: list[str]) -> bool:
 
 def _question_columns(header: list[str]) -> list[int]:
     columns = [place for place, cell in enumerate(header) if _QUESTION_HEADING.fullmatch(cell)]
+    columns.sort(
+        key=lambda place: (bool(_ANSWER_HEADING.fullmatch(header[place])), header[place].lower())
+    )
     return columns if len(columns) == len({header[place] for place in columns}) == 4 else []
 
 

@@ -13,7 +13,7 @@ from wordvec_cli.streams.tables import is_number as is_finite_number
 _SNIFFED_BYTES, _SAMPLE_BYTES = 1 << 12, 1 << 16
 _LONGEST_LINE = 8 << 20
 _SAMPLE_LINES, _TITLE_LINES = 50, 10
-_SIZES = re.compile(r"([0-9]{1,18})[ \t]+([0-9]{1,18})[ \t,;]*")
+_SIZES = re.compile(r"([1-9][0-9]{0,17})[ \t]+([0-9]{1,18})[ \t,;]*")
 _INFINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _VECTOR = re.compile(r"[\[{(][-+.,\s0-9eE]*[0-9.]\s*[\]})]|[-+.0-9eE]+(([ ,]|, )[-+.0-9eE]+)+")
 _ENDS_IN_FRACTION = re.compile(r" -?[0-9]*\.[0-9]+$")
@@ -91,7 +91,7 @@ def find_layout(source: Input, dialect: Dialect | None = None) -> Layout | None:
     lines = [line.decode(errors="surrogateescape").rstrip("\r") for line in first_lines(source)]
     sizes, skipped = None, 0
     for number, line in enumerate(lines[:_TITLE_LINES], 1):
-        if sizes := _SIZES.fullmatch(line.strip()):
+        if sizes := _SIZES.fullmatch(line.strip(" ")):
             lines[:number], skipped = [""] * number, number
         if sizes or sum(map(is_number, re.split("[ \t,;|]", line))) > 1:
             break
