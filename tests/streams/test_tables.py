@@ -304,3 +304,23 @@ def test_a_damaged_first_row_is_no_header(write, header):
 def test_the_columns_of_analogies_go_by_their_headings(write):
     (found,) = read_sets([write("answer,word3,word1,word2\nz,y,w,x\n")])
     assert found.items == [("w", "x", "y", ("z",), "")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "count,word\n1900,the\n4,fig\n",
+        "word,n,note\nthe,1.9E+03,x\nfig,4.0,\n",
+        '"word" "n"\n"1" "the" 1900\n"2" "fig" 4\n',
+    ],
+)
+def test_a_header_says_where_the_counts_are(write, content):
+    assert dict(api.merge(write(content))) == {"the": 1900, "fig": 4}
+
+
+def test_the_counts_of_pairs(write):
+    matrix = api.cooc(write("weight,a,b,day\n2,7,8,mon\n3,7,9,tue\n"), pairs=True)
+    assert cells_of(matrix) == {("7", "8"): 2, ("7", "9"): 3}
+    for content, cause in (("a;x;1.200\nb;y;3\n", "thousands"), (",x,2\n,y,3\n", "empty")):
+        with pytest.raises(WvError, match=cause):
+            api.cooc(write(content), pairs=True)

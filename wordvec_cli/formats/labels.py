@@ -11,7 +11,7 @@ from wordvec_cli.core.vocabulary import Vocabulary, decode_word, encode_word
 from wordvec_cli.errors import UnstorableKeyError, UsageError, WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.outputs import Output
-from wordvec_cli.streams.tables import Dialect, Expected, find_table
+from wordvec_cli.streams.tables import Dialect, Expected, find_counted, find_table
 from wordvec_cli.streams.text import read_lines
 
 _COUNT = re.compile(r"[0-9]{1,18}")
@@ -55,7 +55,7 @@ class Labels:
 def _rows(lines: list[str], name: str) -> list[list[str]]:
     """A label may hold any separator but a tab, so another must show that it parts a table."""
     with suppress(WvError):
-        if table := find_table(lines, name, _LABELS):
+        if table := find_counted(lines, name, 1, None) or find_table(lines, name, _LABELS):
             rows, separator = (
                 [row.cells for row in table.rows(lines, name)],
                 table.cutting.separator,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.streams.cells import Cutting, Row
 from wordvec_cli.streams.inputs import PathLike, display_name
-from wordvec_cli.streams.tables import Dialect, Expected, find_table
+from wordvec_cli.streams.tables import Dialect, Expected, find_counted, find_table
 from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
 
-_COUNT = re.compile(r"[0-9]{1,18}")
-_NUMBER = re.compile(r"[-+]?[0-9][0-9.,e+-]*")
+_COUNT = re.compile(r"[0-9]{1,18}(\.0)?|[0-9](\.[0-9]+)?[eE]\+?(0?[0-9]|1[0-7])")
+_NUMBER = re.compile(r"[-+]?[0-9][0-9.,eE+-]*")
 _SPACE = " \t\v\f"
-COUNTED_WORDS = Expected(
+_COUNTED_WORDS = Expected(
     lambda row: len(row) == 2 and bool(_NUMBER.fullmatch(row[1])), is_verbatim=True
 )
 
@@ -26,7 +27,9 @@ def read_vocabulary(
     """The words in the file's order. Those of a list with no counts get a count of zero."""
     name, lines = display_name(path), list(read_lines(path, encoding))
     entries: dict[bytes, int] = {}
-    if table := find_table(lines, name, COUNTED_WORDS, dialect):
+    if table := find_counted(lines, name, 1, dialect) or find_table(
+        lines, name, _COUNTED_WORDS, dialect
+    ):
         table.note_start(lines, name)
         rows = table.rows(lines, name)
     else:
@@ -34,7 +37,7 @@ def read_vocabulary(
     for number, row in rows:
         if len(row) != 2 or not _COUNT.fullmatch(row[1]):
             raise WvError(f"{name}, line {number}: expected a word and its count, a whole number")
-        word, count = encode_word(row[0]), int(row[1])
+        word, count = encode_word(row[0]), int(Decimal(row[1]))
         if len(word.split()) > 1:
             raise WvError(
                 f"{name}, line {number}: {quoted(row[0])} is several tokens; "

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress, islice, pairwise
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from wordvec_cli.streams.cells import SPACES, Cutting, Row
 
 SAMPLE_LINES = 200
 _TITLE_ROWS = 30
+COUNT_HEADING = re.compile("n|counts?|freq(uency)?|weight", re.IGNORECASE)
 _IN_PROSE = 2
 _FRACTION = re.compile(r"\d[.,]\d")
 _DIGITS = re.compile(r"\d+")
@@ -70,6 +71,8 @@ class Table:
     has_comments: bool = False
     is_prose: bool = False
     """Whether its separator may as well be the punctuation of one column of text."""
+    columns: tuple[int, ...] = ()
+    """Those to read, if not all."""
 
     @property
     def width(self) -> int:
@@ -84,8 +87,12 @@ class Table:
         """The same without blank rows, comments, the index, and the spaces around cells."""
         for row in self.raw_rows(lines, name):
             is_comment = self.has_comments and _is_comment(row, self.cutting)
-            if not is_comment and (cells := trimmed(row.cells[self.has_index :])):
+            if not is_comment and (cells := self.chosen(row.cells)):
                 yield Row(row.line, cells)
+
+    def chosen(self, cells: list[str]) -> list[str]:
+        cells = cells[self.has_index :]
+        return trimmed(["".join(cells[n : n + 1]) for n in self.columns] or cells)
 
     def note_start(self, lines: list[str], name: str) -> None:
         """Nothing is passed over in silence."""
@@ -113,6 +120,22 @@ def find_column(headings: list[str], wanted: str) -> int | None:
         return headings.index(wanted)
     folded = [heading.strip().casefold() for heading in headings]
     return folded.index(wanted.casefold()) if wanted.casefold() in folded else None
+
+
+def find_counted(lines: list[str], name: str, keys: int, dialect: Dialect | None) -> Table | None:
+    """A table whose header names its column of counts, which is read after the first others."""
+
+    def is_heading(row: list[str]) -> bool:
+        return any(map(COUNT_HEADING.fullmatch, row))
+
+    expected = Expected(
+        lambda row: len(row) > keys and any(map(is_number, row)), is_heading, "\t;,|"
+    )
+    table = find_table(lines, name, expected, dialect)
+    if table is None or not is_heading(header := table.header or []):
+        return None
+    count = next(place for place, cell in enumerate(header) if COUNT_HEADING.fullmatch(cell))
+    return replace(table, columns=(*[n for n in range(len(header)) if n != count][:keys], count))
 
 
 def find_table(
@@ -187,6 +210,11 @@ class _Reading:
         ]
         self._has_index = not expected.keeps_index and self._take_index()
         self._fits = [self._is_record(row, self._has_index) for row in self._rows]
+        # A spreadsheet fills out its title's row with separators, and Excel may name its own.
+        for place, row in enumerate(self._rows[:_TITLE_ROWS] if is_free else ()):
+            if any(row[1:]) or not (row[0].startswith("sep=") or self._is_apart(place)):
+                break
+            self._fits[place] = False
         widths = Counter[int]()
         for row in compress(self._rows, self._fits):
             # In lines, or a reading that breaks up a long cell would seem to find more.
@@ -279,10 +307,13 @@ class _Reading:
                 break
         return None
 
+    def _is_apart(self, place: int) -> bool:
+        return self._numbers[place + 1 :][:1] > [self._numbers[place] + 1]
+
     def _is_title(self, place: int) -> bool:
         """Whether a row that is as wide as the table is set apart from it, or is a sentence."""
-        is_apart = self._numbers[place + 1 :][:1] != [self._numbers[place] + 1]
-        return is_apart or ", " in self._line(place) or self.cutting.separator == SPACES
+        is_sentence = ", " in self._line(place) or self.cutting.separator == SPACES
+        return is_sentence or self._is_apart(place) or not any(self._rows[place][1:])
 
     def _header_place(self) -> int | None:
         if self._has_header is False or self._named is not None:

@@ -14,7 +14,15 @@ from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.kernels.words import DROPPED, LINE_END
 from wordvec_cli.streams.spool import Spool
-from wordvec_cli.streams.tables import SAMPLE_LINES, Dialect, Expected, find_table, is_number
+from wordvec_cli.streams.tables import (
+    SAMPLE_LINES,
+    Dialect,
+    Expected,
+    Table,
+    find_counted,
+    find_table,
+    is_number,
+)
 from wordvec_cli.streams.text import Block, by_file, whole_lines
 from wordvec_cli.text.corpus import Corpus, ProvisionalCorpus, places_of
 from wordvec_cli.text.source import TextSource
@@ -26,6 +34,7 @@ _HEADING = re.compile(
     r"[ _]?[12]?|.*[ _]id|.*(?-i:[a-z]I[Dd])",
     re.IGNORECASE,
 )
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3})+")
 _DECIMAL_COMMA = re.compile(rb"(;[0-9]+),(?=[0-9]+;*\n)")
 _LARGEST_COUNT = 2.0**53
 
@@ -144,14 +153,29 @@ def _is_pair(row: list[str]) -> bool:
 _PAIRS = Expected(_is_pair, lambda row: all(map(_HEADING.fullmatch, row[:2])), is_verbatim=True)
 
 
+def _check_records(table: Table, name: str) -> None:
+    dotted = [row[-1] for row in table.records if row[2:] and "." in row[-1]]
+    if table.cutting.separator == ";" and dotted and all(map(_THOUSANDS.fullmatch, dotted)):
+        raise WvError(
+            f"{name}: the point in {dotted[0]} may mark thousands; save the counts without it"
+        )
+    # Without its first cell, a row of three would pass for a pair.
+    if table.records and not all(table.records[0][:2]):
+        raise WvError(f"{name}, line {table.first_line}: a cell is empty")
+
+
 def _without_dressing(blocks: Iterator[Block], dialect: Dialect) -> Iterator[Block]:
     """A table's title, header, index and commas taken away, with every line left in its place."""
     if (first := next(blocks, None)) is None:
         return
     top = [line.decode() for line in first.data.split(b"\n", SAMPLE_LINES)[:-1]]
-    if (table := find_table(top, first.file, _PAIRS, dialect)) is None:
+    table = find_counted(top, first.file, 2, dialect) or find_table(
+        top, first.file, _PAIRS, dialect
+    )
+    if table is None:
         yield from chain([first], blocks)
         return
+    _check_records(table, first.file)
     table.note_start(top, first.file)
     skipped, cutting = table.first_line - 1, table.cutting
     first = replace(first, data=b"\n" * skipped + first.data.split(b"\n", skipped)[-1])
@@ -161,8 +185,13 @@ def _without_dressing(blocks: Iterator[Block], dialect: Dialect) -> Iterator[Blo
             if cutting.separator == ";" and table.width == 3
             else block.data
         )
-        if table.has_index or (cutting.has_quotes and b'"' in data):
-            rows = (cutting.split(line)[table.has_index :] for line in data.decode().split("\n"))
+        if (
+            table.has_index
+            or table.columns not in ((), (0, 1, 2))
+            or table.width > 3
+            or (cutting.has_quotes and b'"' in data)
+        ):
+            rows = (table.chosen(cutting.split(line)) for line in data.decode().split("\n"))
             data = "\n".join(map("\t".join, rows)).encode()
         elif not cutting.separator.isspace():
             data = data.replace(cutting.separator.encode(), b"\t")

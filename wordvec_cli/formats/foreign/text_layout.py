@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from wordvec_cli.formats.labels import names_keys
 from wordvec_cli.streams.cells import SPACES, Cutting
 from wordvec_cli.streams.inputs import Input
-from wordvec_cli.streams.tables import Dialect, Expected, Table, find_table
+from wordvec_cli.streams.tables import COUNT_HEADING, Dialect, Expected, Table, find_table
 from wordvec_cli.streams.tables import is_number as is_finite_number
 
 _SNIFFED_BYTES, _SAMPLE_BYTES = 1 << 12, 1 << 16
@@ -22,7 +22,6 @@ _KINDS = re.compile("[TN]*N+T{0,3}|[TN]*V[TN]*?(?<!VN)")
 _NO_DIMENSION = re.compile(
     r"|unnamed: 0|index|(\w+[ _])?id|key|counts?|freq(uency)?", re.IGNORECASE
 )
-_COUNT = re.compile("count|freq", re.IGNORECASE)
 
 
 def is_number(cell: str | bytes) -> bool:
@@ -164,7 +163,7 @@ def _columns(
         if not others and (has_keys or _starts_with_keys(header, [row[0] for row in rows])):
             others = [0]
         numbers = [n for n in range(len(kinds)) if n not in others]
-    named = [n for n in others if names.get(n) and not _COUNT.match(names[n])]
+    named = [n for n in others if names.get(n) and not COUNT_HEADING.fullmatch(names[n])]
     return next(iter([n for n in others if kinds[n] == "T"] + named[::-1] + others), None), numbers
 
 
