@@ -65,6 +65,12 @@ def test_files_remember_the_options(wv, options):
     assert "other settings" in wv.error("merge", "a.cooc", "b.cooc", "-o", "sum.cooc")
 
 
+def test_a_warm_start_takes_the_options_that_cut_the_old_text(wv):
+    wv(*TRAIN, "raw", "--tokenize", "--keep-case", "--rules", 1, "-o", "old.wv")
+    wv(*TRAIN, "raw", "--tokenize", "--keep-case", "--init", "old.wv", "-o", "new.wv")
+    assert set(load_vectors("new.wv").words) == set(load_vectors("old.wv").words)
+
+
 def test_a_query_is_stemmed_and_loses_its_stop_words(wv, write):
     write("running in the U.S.\n", "table")
     wv(*TRAIN, "raw", "--tokenize", *OPTIONS[0], *OPTIONS[1], "--phrases", "table", "-o", "v.wv")

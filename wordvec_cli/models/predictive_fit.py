@@ -123,7 +123,11 @@ def _inherit(
 ) -> tuple[WindowModel, TextSource]:
     """New words must be spelled as the old ones were, and have as many dimensions."""
     if old.tokenizer != NO_TOKENIZER and not model.pairs:
-        if source.tokenizer not in (NO_TOKENIZER, WordTokenizer(), old.tokenizer):
+        asked = source.tokenizer
+        if isinstance(asked, WordTokenizer) and isinstance(old.tokenizer, WordTokenizer):
+            # The options that cut the old text must still do, whatever the newest rules are.
+            asked = replace(asked, rules=old.tokenizer.rules)
+        if asked != old.tokenizer and source.tokenizer not in (NO_TOKENIZER, WordTokenizer()):
             raise UsageError(f"{old.name} has its own tokeniser, so --init takes no other")
         source = source.tokenized_as(old.tokenizer)
     if old.senses is not None:
