@@ -54,7 +54,7 @@ def convert(
         if isinstance(source, Content):
             form = _format(output, held_in(source), job)
         else:
-            with open_known(source, job.from_format) as found:
+            with open_known(source, job.from_format, job.labels.dialect) as found:
                 form = _format(output, found.holds, job, found.format)
                 source = found.read(job.labels, verify=True)
         content = _changed(source, form, job)

@@ -1,5 +1,6 @@
 """What a file is and how it was made."""
 
+import re
 from typing import Any
 
 from wordvec_cli.core.maps import Map
@@ -19,7 +20,7 @@ from wordvec_cli.streams.inputs import OpenedPath, PathLike
 def describe(
     path: PathLike, labels: Labels, verify: bool = False, from_format: str | None = None
 ) -> dict[str, Any]:
-    with open_known(path, from_format) as found:
+    with open_known(path, from_format, labels.dialect) as found:
         if found.format is None and b"\n\x05<unk>" in found.source.peek(64):
             return _bpe_facts(OpenedPath(path, found.source))
         if found.format is None:
@@ -112,7 +113,11 @@ def _bpe_facts(path: PathLike) -> dict[str, Any]:
 
 
 def _vocabulary_facts(found: DetectedFile, path: PathLike) -> dict[str, Any]:
-    lines = [line.split() for line in first_lines(found.source) if line.strip()]
+    lines = [
+        re.split(rb"\s+|[,;](?=\d+$)", line)
+        for line in map(bytes.strip, first_lines(found.source))
+        if line
+    ]
     if not lines or len(lines[-1]) != 2 or not lines[-1][1].isdigit():
         raise WvError(f"{found.source.name}: not vectors, a matrix or a vocabulary that wv knows")
     words = read_vocabulary(OpenedPath(path, found.source))

@@ -9,8 +9,9 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.kinds import KINDS
 from wordvec_cli.evaluation.sets import SetFile, TestSet
 from wordvec_cli.streams.inputs import PathLike, display_name, list_files
+from wordvec_cli.streams.records import read_table_lines
 from wordvec_cli.streams.tables import Dialect
-from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
+from wordvec_cli.streams.text import DEFAULT_ENCODING
 
 
 def read_sets(
@@ -29,7 +30,7 @@ def read_sets(
     def sets_at(path: PathLike) -> Iterator[TestSet[Any]]:
         is_folder = os.path.isdir(path)
         for member in list_files([path]):
-            lines = list(read_lines(member, encoding))
+            lines = read_table_lines(member, encoding)
             file = SetFile(
                 display_name(member), lines, bool(kind), is_folder, score_column, dialect
             )

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from wordvec_cli.errors import WvError
 from wordvec_cli.streams.cells import SPACES
 from wordvec_cli.streams.inputs import PathLike, display_name
+from wordvec_cli.streams.records import read_table_lines
 from wordvec_cli.streams.tables import Dialect, Expected, find_table, is_number
-from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
+from wordvec_cli.streams.text import DEFAULT_ENCODING
 
 # Each of these is also a word, so two make a header only if they belong together.
 _FAMILIES = [
@@ -32,7 +33,7 @@ _ENTRIES = Expected(lambda row: len(row) >= 2, _is_heading, has_comments=True, l
 def read_dictionary(
     path: PathLike, encoding: str = DEFAULT_ENCODING, dialect: Dialect | None = None
 ) -> list[tuple[str, str]]:
-    return parse_dictionary(read_lines(path, encoding), display_name(path), dialect)
+    return parse_dictionary(read_table_lines(path, encoding), display_name(path), dialect)
 
 
 def parse_dictionary(

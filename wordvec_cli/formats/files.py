@@ -13,6 +13,7 @@ from wordvec_cli.formats.container import kind_of
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.formats.registry import FORMATS, OWN, TEXT, Format, Holds, readable
 from wordvec_cli.streams.inputs import Input, PathLike, open_input
+from wordvec_cli.streams.tables import Dialect
 
 Content = VectorSet | Matrix | Map
 
@@ -66,11 +67,15 @@ def detect(source: Input) -> Format | None:
 
 
 @contextmanager
-def open_known(path: PathLike, from_format: str | None = None) -> Iterator[DetectedFile]:
+def open_known(
+    path: PathLike, from_format: str | None = None, dialect: Dialect | None = None
+) -> Iterator[DetectedFile]:
     with open_input(path) as source:
         if not source.peek(1):
             raise WvError(f"{source.name}: the input is empty")
         form = detect(source) if from_format is None else readable()[from_format]
+        if form is None and dialect and dialect != Dialect():
+            form = TEXT
         is_marked = form is not None and (form.signature or form is OWN)
         if from_format and form and is_marked and not form.recognizes(source):
             raise WvError(f"{source.name} does not start as {from_format} does; leave out --from")

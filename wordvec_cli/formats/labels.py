@@ -11,8 +11,8 @@ from wordvec_cli.core.vocabulary import Vocabulary, decode_word, encode_word
 from wordvec_cli.errors import UnstorableKeyError, UsageError, WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.outputs import Output
+from wordvec_cli.streams.records import read_table_lines
 from wordvec_cli.streams.tables import Dialect, Expected, find_counted, find_table
-from wordvec_cli.streams.text import read_lines
 
 _COUNT = re.compile(r"[0-9]{1,18}")
 _HEADING = re.compile(r"words?|labels?|names?|tokens?|terms?|keys?|items?|id", re.IGNORECASE)
@@ -72,7 +72,7 @@ def _rows(lines: list[str], name: str) -> list[list[str]]:
 
 def _read(path: PathLike) -> Vocabulary:
     """A label a line, or the first column of a table, whose second may be the counts."""
-    rows = _rows(list(read_lines(path)), display_name(path))
+    rows = _rows(read_table_lines(path), display_name(path))
     lines, counts = [row[0] for row in rows], np.zeros(len(rows), np.int64)
     if all(len(row) == 2 and _COUNT.fullmatch(row[1]) for row in rows):
         counts[:] = [int(row[1]) for row in rows]

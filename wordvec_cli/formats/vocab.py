@@ -10,8 +10,9 @@ from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.streams.cells import Cutting, Row
 from wordvec_cli.streams.inputs import PathLike, display_name
+from wordvec_cli.streams.records import read_table_lines
 from wordvec_cli.streams.tables import Dialect, Expected, find_counted, find_table
-from wordvec_cli.streams.text import DEFAULT_ENCODING, read_lines
+from wordvec_cli.streams.text import DEFAULT_ENCODING
 
 _COUNT = re.compile(r"[0-9]{1,18}(\.0)?|[0-9](\.[0-9]+)?[eE]\+?(0?[0-9]|1[0-7])")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,eE+-]*")
@@ -25,7 +26,7 @@ def read_vocabulary(
     path: PathLike, encoding: str = DEFAULT_ENCODING, dialect: Dialect | None = None
 ) -> Vocabulary:
     """The words in the file's order. Those of a list with no counts get a count of zero."""
-    name, lines = display_name(path), list(read_lines(path, encoding))
+    name, lines = display_name(path), read_table_lines(path, encoding)
     entries: dict[bytes, int] = {}
     if table := find_counted(lines, name, 1, dialect) or find_table(
         lines, name, _COUNTED_WORDS, dialect
@@ -65,7 +66,7 @@ def _listed(lines: list[str], name: str) -> list[str]:
 
 def read_word_list(path: PathLike, is_known: Callable[[str], bool]) -> list[str]:
     """A word a line. From a table, such as a vocabulary or wv's answers, the first column."""
-    name, lines = display_name(path), [line.strip(_SPACE) for line in read_lines(path)]
+    name, lines = display_name(path), [line.strip(_SPACE) for line in read_table_lines(path)]
     # Keys may hold separators, so the reading that finds most of them wins.
     expected = Expected(lambda row: is_known(row[0]), separators="\t,; ", least_share=0)
     table = find_table(lines, name, expected._replace(is_ragged=True))

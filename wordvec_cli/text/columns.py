@@ -1,7 +1,6 @@
 """Some columns of a table, as text with a line for each row."""
 
 import ast
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from typing import Any, Literal
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.streams.arrow import ArrowTable
 from wordvec_cli.streams.cells import SPACES, WHOLE_LINE, Cutting
+from wordvec_cli.streams.records import is_json, json_records, text_of
 from wordvec_cli.streams.tables import (
     SAMPLE_LINES,
     Dialect,
@@ -23,7 +23,6 @@ from wordvec_cli.streams.tables import (
 
 TableFormat = Literal["csv", "tsv", "json"]
 
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|\})')
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]+\b"""
 _ITEMS, _LIST = re.compile(_ITEM), re.compile(rf"\[\s*+(?:(?:{_ITEM}),?\s*+)*+\]")
 _MARKS = "\t;,|"
@@ -40,12 +39,10 @@ def text_cells(
     top = list(islice(lines, SAMPLE_LINES))
     if not "".join(top).strip():
         return iter(())
-    if form == "json" or (
-        form is None and dialect == Dialect() and _JSON_START.match("".join(top))
-    ):
-        records = _json_records(top, lines, file)
+    if form == "json" or (form is None and dialect == Dialect() and is_json(top)):
+        records = json_records(top, lines, file)
         return (
-            [_text_of(_value(record, key, where), key, where) for key in columns]
+            [text_of(_value(record, key, where), key, where) for key in columns]
             for where, record in records
         )
     dialect = dialect._replace(separator="\t") if form == "tsv" else dialect
@@ -61,7 +58,7 @@ def arrow_cells(table: ArrowTable, file: str, columns: Sequence[str]) -> Iterato
     chosen = [names[_place(names, len(names), file, column)] for column in columns]
     for batch in table.batches(list(dict.fromkeys(chosen))):
         for values in zip(*(batch.column(name).to_pylist() for name in chosen), strict=True):
-            yield [_text_of(value, name, file) for value, name in zip(values, chosen, strict=True)]
+            yield [text_of(value, name, file) for value, name in zip(values, chosen, strict=True)]
 
 
 def _table_for(top: list[str], file: str, columns: Sequence[str], dialect: Dialect) -> Table:
@@ -139,29 +136,6 @@ def _unlisted(cell: str) -> str:
         return cell
 
 
-def _json_records(top: list[str], rest: Iterator[str], file: str) -> Iterator[tuple[str, Any]]:
-    """JSON Lines, an array of objects, or the object of columns that pandas writes."""
-    filled = [line for line in top if line.strip()]
-    if len(filled) > 1 and isinstance(_parsed(filled[0]), dict):
-        numbered = enumerate(chain(top, rest), 1)
-        return ((f"{file}, line {n}", _parsed(line)) for n, line in numbered if line.strip())
-    whole = _parsed("\n".join(chain(top, rest)))
-    if isinstance(whole, dict) and whole and all(isinstance(one, dict) for one in whole.values()):
-        keys = dict.fromkeys(chain(*whole.values()))
-        if all(map(str.isdecimal, keys)):
-            whole = [{name: column.get(key) for name, column in whole.items()} for key in keys]
-    if not isinstance(whole, list):
-        return iter([(f"{file}, line 1", whole)])
-    return ((f"{file}, record {number}", record) for number, record in enumerate(whole, 1))
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text, parse_constant=lambda _: None)
-    except (ValueError, RecursionError):
-        return None
-
-
 def _value(record: Any, key: str, where: str) -> Any:
     if not isinstance(record, dict):
         raise WvError(f"{where}: not a JSON object; JSON Lines has one a line")
@@ -170,15 +144,6 @@ def _value(record: Any, key: str, where: str) -> Any:
     if (place := find_column(list(record), key)) is None:
         raise WvError(f"{where}: no key {quoted(key)}; {_listing(list(record))}")
     return list(record.values())[place]
-
-
-def _text_of(value: Any, key: str, where: str) -> str:
-    if isinstance(value, str):
-        return value
-    items = value if isinstance(value, list) else [value]
-    if any(isinstance(item, dict | list | tuple | bytes) for item in items):
-        raise WvError(f"{where}: {quoted(key)} holds nested data or bytes, not text")
-    return " ".join(str(item) for item in items if item is not None)
 
 
 def _listing(names: list[str]) -> str:

@@ -10,7 +10,8 @@ from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.kernels.rewriting import Trie, mark_phrases
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.streams.inputs import PathLike, display_name
-from wordvec_cli.streams.text import read_lines
+from wordvec_cli.streams.records import read_table_lines
+from wordvec_cli.streams.tables import find_counted
 from wordvec_cli.text.word_table import WordTable
 
 _LONGEST_PHRASE, _LONGEST_MEAN_PHRASE = 100, 8
@@ -27,7 +28,10 @@ Phrases = list[list[bytes]]
 
 def read_phrases(path: PathLike, tokenize: Callable[[bytes], bytes] | None) -> Phrases:
     """Each row's first cell, spelled as the text will be, or as it stands."""
-    name, lines = display_name(path), list(read_lines(path))
+    name, lines = display_name(path), read_table_lines(path)
+    if table := find_counted(lines, name, 2, None):
+        rows_of_cells = (row.cells for row in table.rows(lines, name))
+        lines = [""] * (table.first_line - 1) + list(map("\t".join, rows_of_cells))
     cells = "".join(_first_cell(line, tokenize is None) + "\n" for line in lines).encode()
     # Segmenting Chinese would take apart the words that an earlier pass joined.
     rows = (cells if tokenize is None else re.sub(b" ?_ ?", b"_", tokenize(cells))).split(b"\n")

@@ -13,7 +13,8 @@ from wordvec_cli.text.source import TextSource
 
 
 def recognizes(source: Input) -> bool:
-    return not is_binary(source) and are_cells(first_lines(source))
+    lines = [] if is_binary(source) else first_lines(source)
+    return are_cells(lines) or lines[:1] == [b"word,context,count"]
 
 
 def read(source: Input, labels: Labels) -> Matrix:
