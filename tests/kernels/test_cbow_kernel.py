@@ -85,7 +85,7 @@ def test_a_round_matches_numpy(dim, radius, cuts, is_weighted, is_damped):
         losses,
         new_counters(len(tasks)),
         tasks,
-        new_scratch(3 * RUN, WORDS),
+        new_scratch(3 * RUN, WORDS, inputs.shape[1]),
         cbow.new_run_room(RUN, radius),
     )
 

@@ -33,7 +33,7 @@ def prepare(loss, dim, negatives, count, parts=1, batch=16, scale=1.0):
         np.log(candidates * NOISE).astype(np.float32),
         reference.noise_tables(NOISE, part_of, parts),
     )
-    scratch = new_scratch(count, candidates)
+    scratch = new_scratch(count, candidates, predictor.outputs.shape[1])
     scratch.rows[:count] = random.integers(WORDS, size=count)
     scratch.targets[:count] = random.choice(np.flatnonzero(part_of == 0), count)
     return reference.random_rows(WORDS, dim, 2, scale), predictor, scratch

@@ -2,6 +2,7 @@
 
 A batch of BATCH examples is scored against its targets and against one shared list of candidates
 (noise words, or the whole vocabulary). That makes the work small matrix products in registers.
+Each loop is cut so that its values fit in 16 vectors, or in 32 where a vector has 16 lanes.
 """
 
 import math
@@ -12,25 +13,26 @@ import numpy as np
 from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
+from wordvec_cli.kernels.logistic import exp_negative, sigmoid_and_softplus
 from wordvec_cli.kernels.loss_codes import NCE, SOFTMAX
 from wordvec_cli.kernels.noise import NoiseTables, draw
 from wordvec_cli.kernels.random import U, random_bits
-from wordvec_cli.kernels.simd import LANES, Lanes, Rows, Tile, load, store
+from wordvec_cli.kernels.simd import FLOATS_IN_LINE, LANES, QUAD, QUADS, Rows, load, store
 from wordvec_cli.kernels.tasks import is_stopped
 
 BATCH = 16
 _PADDING = 2 * BATCH
-# These sizes fill the registers: 32 of 16 floats with AVX-512, about 128 floats elsewhere.
-_SCORED_TOGETHER = LANES // 2
 GROUP = 5
-"""Candidates are updated this many at a time."""
-_UPDATES_TWO_VECTORS = LANES == 16
-_example_rows, _group_rows = simd.row_finder(_SCORED_TOGETHER), simd.row_finder(GROUP)
+"""Candidates are taken this many at a time."""
+_example_rows, _group_rows = simd.row_finder(QUADS, QUAD), simd.row_finder(GROUP)
 
-# `Scratch.table` starts with two vectors for each example. The other rows have a number for each.
-_CARRIED = 0
-_TARGET_OFFSETS = 2 * BATCH
-_ACTIVE, _TARGET, _CANDIDATES = (BATCH * (2 * LANES + row) for row in range(3))
+# The rows of `Scratch.table` have a number for each example: its score, and then its step.
+_ACTIVE, _TARGET, _CANDIDATES = 0, BATCH, 2 * BATCH
+_GROUP_STEPS = tuple(range(0, GROUP * BATCH, BATCH))
+_PACKED = tuple(range(0, GROUP * LANES, LANES))
+_QUAD = tuple(range(0, QUAD * LANES, LANES))
+_GROUP_QUADS = tuple(QUAD * LANES * (1 + place) for place in range(GROUP))
+_GROUP_SUMS = (0,) * (GROUP * QUADS)
 
 
 class Predictor(NamedTuple):
@@ -54,74 +56,64 @@ class Scratch(NamedTuple):
     targets: Ids
     candidates: Ids
     """Two lists, so that the next batch's rows can be fetched during this one."""
+    packed: Floats
+    """The candidates' rows before the batch's steps. Those of a group take turns, by vectors."""
+    quads: Floats
+    """Dot products on their way to the table."""
     table: Floats
-    offsets: Longs
-    """Where the rows and the targets start, for this batch and the next."""
+    used: Floats
+    """For each place in the list of candidates, 1, or 0 if it only fills the last group."""
+    shifts: Floats
 
 
-def new_scratch(examples: int, candidates: int) -> Scratch:
+def new_scratch(examples: int, candidates: int, width: int) -> Scratch:
     """Room for up to `examples` examples at a time."""
-    padded = candidates + GROUP
+    places = math.ceil(candidates / GROUP) * GROUP
     return Scratch(
         rows=aligned_zeros((examples + _PADDING,), np.int32),
         targets=aligned_zeros((examples + _PADDING,), np.int32),
-        candidates=aligned_zeros((2, padded), np.int32),
-        table=aligned_zeros((_CANDIDATES + BATCH * padded,), np.float32),
-        offsets=aligned_zeros((_TARGET_OFFSETS + 2 * BATCH,), np.int64),
+        candidates=aligned_zeros((2, places), np.int32),
+        packed=aligned_zeros((places * width,), np.float32),
+        quads=aligned_zeros(((1 + GROUP) * QUAD * LANES,), np.float32),
+        table=aligned_zeros((_CANDIDATES + BATCH * places,), np.float32),
+        used=(np.arange(places) < candidates).astype(np.float32),
+        shifts=np.zeros(places, np.float32),
     )
 
 
 @inline
-def _exp_negative(x: Lanes) -> Lanes:
-    """exp(x) for x <= 0, as a Taylor polynomial in x/32 squared five times."""
-    y = simd.maximum(-20.0, x) * (1 / 32)
-    power = (((y * (1 / 24) + 1 / 6) * y + 0.5) * y + 1.0) * y + 1.0
-    for _ in range(5):
-        power = power * power
-    return power
-
-
-@inline
-def _sigmoid_and_softplus(x: Lanes) -> tuple[Lanes, Lanes]:
-    small = _exp_negative(simd.copysign(x, -1.0))
-    sigmoid = simd.copysign(1.0 / (small + 1.0) - 0.5, x) + 0.5
-    # log(1 + small) is 2 atanh(ratio), whose series converges fast for a ratio under 1/3.
-    ratio = small / (small + 2.0)
-    square = ratio * ratio
-    log = (((square * (2 / 7) + 2 / 5) * square + 2 / 3) * square + 2.0) * ratio
-    return sigmoid, simd.maximum(0.0, x) + log
-
-
-@inline
-def _score_two(
-    inputs: Floats, rows: Rows, outputs: Floats, first: Rows, second: Rows, table: Floats, at: int
-) -> None:
-    first_sums = second_sums = simd.zeros(rows)
-    for column in range(0, inputs.shape[1], LANES):
-        values = load(inputs, rows, column)
-        first_sums += values * load(outputs, first, column)
-        second_sums += values * load(outputs, second, column)
-    simd.store_row_sums(table, at, BATCH, first_sums, second_sums)
+def _pack(outputs: Floats, candidates: Ids, coming: Ids, packed: Floats) -> None:
+    width = outputs.shape[1]
+    for first in range(0, len(candidates), GROUP):
+        group, next_group = _group_rows(candidates, first, width), _group_rows(coming, first, width)
+        for column in range(0, width, LANES):
+            simd.prefetch(outputs, next_group, column)
+            store(packed, _PACKED, first * width + GROUP * column, load(outputs, group, column))
 
 
 @inline
 def _score(
-    inputs: Floats, outputs: Floats, scratch: Scratch, at: int, candidates: Ids, size: int
+    inputs: Floats, outputs: Floats, scratch: Scratch, at: int, first: int, with_targets: bool
 ) -> None:
-    """Put each example's dot products with its target and the candidates in the table."""
-    width, table = inputs.shape[1], scratch.table
-    for example in range(0, BATCH, _SCORED_TOGETHER):
-        rows = _example_rows(scratch.rows, at + example, width)
-        targets = _example_rows(scratch.targets, at + example, width)
-        _score_two(inputs, rows, outputs, targets, candidates[0] * width, table, _TARGET + example)
-        for index in range(1, size, 2):
-            first, second = candidates[U(index)] * width, candidates[U(index + 1)] * width
-            _score_two(
-                inputs, rows, outputs, first, second, table, _CANDIDATES + BATCH * index + example
-            )
-    # The last group's spare places must take no step.
+    """Put the examples' dot products with a group of candidates in the table."""
+    width, table, quads = inputs.shape[1], scratch.table, scratch.quads
+    packed = scratch.packed[first * width :]
     for lane in range(0, BATCH, LANES):
-        store(table, _CANDIDATES + BATCH * size, lane, 0.0)
+        for place in range(QUAD):
+            rows = _example_rows(scratch.rows, at + lane + place, width)
+            targets = _example_rows(scratch.targets, at + lane + place, width)
+            sums, target_sums = simd.zeros(_GROUP_SUMS), simd.zeros(rows)
+            for column in range(0, width, LANES):
+                values = load(inputs, rows, column)
+                sums += simd.outer(load(packed, _PACKED, GROUP * column), values)
+                if with_targets:
+                    target_sums += values * load(outputs, targets, column)
+            store(quads, _GROUP_QUADS, LANES * place, simd.fold(sums))
+            if with_targets:
+                store(quads, 0, LANES * place, simd.fold(target_sums))
+        for row in range(1 - with_targets, 1 + GROUP):
+            scores = simd.quad_sums(load(quads, _QUAD, QUAD * LANES * row))
+            store(table, _TARGET + BATCH * (first + row), lane, scores)
 
 
 @inline
@@ -134,27 +126,30 @@ def _logistic_steps(
     that part's share, each word is drawn as often as from the whole vocabulary, except for the
     target itself: it is always in the part, so its weight is divided by P. No bias remains.
     """
-    table, parts = scratch.table, len(predictor.noise.shares)
-    noise_weight = parts * predictor.noise.shares[U(part)]
-    own_discount = noise_weight / parts - noise_weight
-    is_nce = predictor.loss == NCE
-    if is_nce:
+    table, share = scratch.table, predictor.noise.shares[U(part)]
+    noise_weight = len(predictor.noise.shares) * share
+    if predictor.loss == NCE:
         for example in range(BATCH):
             table[_TARGET + example] -= predictor.logit_shifts[U(scratch.targets[U(at + example)])]
+        for index in range(len(noise)):
+            scratch.shifts[U(index)] = predictor.logit_shifts[U(noise[U(index)])]
     loss = simd.splat(0.0)
     for lane in range(0, BATCH, LANES):
         active = load(table, _ACTIVE, lane)
-        error, cost = _sigmoid_and_softplus(0.0 - load(table, _TARGET, lane))
+        error, cost = sigmoid_and_softplus(0.0 - load(table, _TARGET, lane))
         store(table, _TARGET, lane, error * active * rate)
         loss += cost * active
-        for index in range(len(noise)):
-            word, row = noise[U(index)], _CANDIDATES + BATCH * index
-            shift = predictor.logit_shifts[U(word)] if is_nce else np.float32(0)
-            is_own = simd.matches(scratch.targets, at + lane, word)
-            weight = (is_own * own_discount + noise_weight) * active
-            error, cost = _sigmoid_and_softplus(load(table, row, lane) - shift)
-            store(table, row, lane, error * (weight * -rate))
-            loss += cost * weight
+        for first in range(0, len(noise), GROUP):
+            start = _CANDIDATES + BATCH * first + lane
+            scores = load(table, _GROUP_STEPS, start)
+            errors, costs = sigmoid_and_softplus(
+                scores - simd.spread(scratch.shifts, first, 1, scores)
+            )
+            is_own = simd.matches(scratch.targets, at + lane, _group_rows(noise, first, 1))
+            weights = (is_own * (share - noise_weight) + noise_weight) * active
+            weights = weights * simd.spread(scratch.used, first, 1, scores)
+            store(table, _GROUP_STEPS, start, errors * weights * -rate)
+            loss = simd.add_rows(loss, costs * weights)
     total: float = simd.lane_sum(loss)
     return total
 
@@ -170,12 +165,14 @@ def _softmax_steps(table: Floats, words: int, rate: float) -> float:
             highest = simd.maximum(highest, load(table, row, lane))
         total = simd.splat(0.0)
         for row in range(_CANDIDATES, end, BATCH):
-            power = _exp_negative(load(table, row, lane) - highest)
+            power = exp_negative(load(table, row, lane) - highest)
             store(table, row, lane, power)
             total += power
         scale = active * -rate / total
         for row in range(_CANDIDATES, end, BATCH):
             store(table, row, lane, load(table, row, lane) * scale)
+        for row in range(end, len(table), BATCH):
+            store(table, row, lane, 0.0)
         loss += simd.lane_sum((highest - target) * active)
         store(table, _TARGET, lane, total)
     for example in range(BATCH):
@@ -185,160 +182,61 @@ def _softmax_steps(table: Floats, words: int, rate: float) -> float:
 
 
 @inline
-def _update_later_group(
-    inputs: Floats,
-    outputs: Floats,
-    scratch: Scratch,
-    active: int,
-    group: Rows,
-    first: int,
-    column: int,
-    is_double: bool,
+def _move_columns(
+    inputs: Floats, outputs: Floats, rows: Ids, steps: Floats, group: Rows, column: int, both: bool
 ) -> None:
-    """Move a group of candidates, and carry their pull on the inputs over to the first group.
-
-    With `is_double`, two vectors of columns share each example's addresses and steps.
-    """
-    table, beside = scratch.table, column + LANES * is_double
-    others, moves = load(outputs, group, column), simd.zeros(group)
-    others_beside, moves_beside = load(outputs, group, beside), simd.zeros(group)
-    for example in range(active):
-        row, carried = scratch.offsets[U(example)], _CARRIED + 2 * LANES * example
-        steps = simd.spread(table, _CANDIDATES + BATCH * first + example, BATCH, others)
-        moves += steps * load(inputs, row, column)
-        store(table, carried, 0, simd.add_rows(load(table, carried, 0), steps * others))
-        if is_double:
-            moves_beside += steps * load(inputs, row, beside)
-            pull = simd.add_rows(load(table, carried, LANES), steps * others_beside)
-            store(table, carried, LANES, pull)
+    """Move a group of candidates in one vector of columns, or in `both` it and the next."""
+    moves = moves_beside = simd.zeros(group)
+    for example in range(len(rows)):
+        row, factors = rows[U(example)] * inputs.shape[1], simd.spread(steps, example, BATCH, moves)
+        moves += factors * load(inputs, row, column)
+        if both:
+            moves_beside += factors * load(inputs, row, column + LANES)
     simd.add_to(outputs, group, column, moves)
-    if is_double:
-        simd.add_to(outputs, group, beside, moves_beside)
+    if both:
+        simd.add_to(outputs, group, column + LANES, moves_beside)
 
 
 @inline
-def _update_example(
-    inputs: Floats,
-    outputs: Floats,
-    rows: tuple[int, int, int, int],
-    column: int,
-    step: float,
-    pulls: Tile,
-    kept: Lanes,
-    value: Lanes,
-) -> None:
-    row, target, next_row, next_target = rows
-    simd.prefetch(inputs, next_row, column)
-    simd.prefetch(outputs, next_target, column)
-    wanted = load(outputs, target, column)
-    store(outputs, target, column, value * step + wanted)
-    store(inputs, row, column, simd.add_rows(wanted * step + kept, pulls))
-
-
-@inline
-def _update_first_group(
-    inputs: Floats,
-    outputs: Floats,
-    scratch: Scratch,
-    active: int,
-    group: Rows,
-    retained: float,
-    carries: bool,
-    column: int,
-    is_double: bool,
-) -> None:
-    """Move the first group, the targets and the inputs, and fetch the next batch's rows."""
-    table, offsets, beside = scratch.table, scratch.offsets, column + LANES * is_double
-    others, moves = load(outputs, group, column), simd.zeros(group)
-    others_beside, moves_beside = load(outputs, group, beside), simd.zeros(group)
-    for example in range(active):
-        row, target = offsets[U(example)], offsets[U(_TARGET_OFFSETS + example)]
-        rows = (
-            row,
-            target,
-            offsets[U(BATCH + example)],
-            offsets[U(_TARGET_OFFSETS + BATCH + example)],
-        )
-        step = table[U(_TARGET + example)]
-        steps = simd.spread(table, _CANDIDATES + example, BATCH, others)
-        value, value_beside = load(inputs, row, column), load(inputs, row, beside)
-        kept, kept_beside = value * retained, value_beside * retained
-        if carries:
-            carried = _CARRIED + 2 * LANES * example
-            kept, kept_beside = (
-                kept + load(table, carried, 0),
-                kept_beside + load(table, carried, LANES),
-            )
-            store(table, carried, 0, 0.0)
-            store(table, carried, LANES, 0.0)
-        moves += steps * value
-        _update_example(inputs, outputs, rows, column, step, steps * others, kept, value)
-        if is_double:
-            moves_beside += steps * value_beside
-            _update_example(
-                inputs,
-                outputs,
-                rows,
-                beside,
-                step,
-                steps * others_beside,
-                kept_beside,
-                value_beside,
-            )
-    simd.add_to(outputs, group, column, moves)
-    if is_double:
-        simd.add_to(outputs, group, beside, moves_beside)
-
-
-@inline
-def _update_columns(
-    inputs: Floats,
-    outputs: Floats,
-    scratch: Scratch,
-    active: int,
-    lists: tuple[Ids, Ids, int],
-    retained: float,
-    column: int,
-    is_double: bool,
-) -> None:
-    (candidates, coming, size), width = lists, inputs.shape[1]
-    # The inputs must not move before every group has used them, so the first group comes last.
-    for first in range((size - 1) // GROUP * GROUP, -1, -GROUP):
-        next_group, group = _group_rows(coming, first, width), _group_rows(candidates, first, width)
-        simd.prefetch(outputs, next_group, column)
-        if is_double:
-            simd.prefetch(outputs, next_group, column + LANES)
-        if first:
-            _update_later_group(inputs, outputs, scratch, active, group, first, column, is_double)
-        else:
-            _update_first_group(
-                inputs, outputs, scratch, active, group, retained, size > GROUP, column, is_double
-            )
-
-
-@inline
-def _update(
-    inputs: Floats,
-    outputs: Floats,
-    scratch: Scratch,
-    at: int,
-    active: int,
-    lists: tuple[Ids, Ids, int],
-    retained: float,
-) -> None:
-    """Take the table's steps. `lists` holds the candidates, the next ones, and their number."""
+def _move_candidates(inputs: Floats, outputs: Floats, rows: Ids, table: Floats, ids: Ids) -> None:
     width = inputs.shape[1]
-    for example in range(2 * BATCH):
-        scratch.offsets[example] = scratch.rows[U(at + example)] * width
-        scratch.offsets[_TARGET_OFFSETS + example] = scratch.targets[U(at + example)] * width
-    doubled = width - width % (2 * LANES) if _UPDATES_TWO_VECTORS else 0
-    for column in range(0, doubled, 2 * LANES):
-        _update_columns(inputs, outputs, scratch, active, lists, retained, column, True)
-    for column in range(doubled, width, LANES):
-        _update_columns(inputs, outputs, scratch, active, lists, retained, column, False)
+    for first in range(0, len(ids), GROUP):
+        group, steps = _group_rows(ids, first, width), table[_CANDIDATES + BATCH * first :]
+        for column in range(0, width - LANES, 2 * LANES):
+            _move_columns(inputs, outputs, rows, steps, group, column, True)
+        if width & LANES:
+            _move_columns(inputs, outputs, rows, steps, group, width - LANES, False)
 
 
-@helper
+@inline
+def _move_examples(
+    inputs: Floats, outputs: Floats, scratch: Scratch, at: int, active: int, retained: float
+) -> None:
+    """Move each input and its target, with the steps in registers, and fetch the next batch's."""
+    width, table, packed = inputs.shape[1], scratch.table, scratch.packed
+    for example in range(active):
+        row = scratch.rows[U(at + example)] * width
+        target = scratch.targets[U(at + example)] * width
+        next_row = scratch.rows[U(at + BATCH + example)] * width
+        next_target = scratch.targets[U(at + BATCH + example)] * width
+        for column in range(0, width, FLOATS_IN_LINE):
+            simd.prefetch(inputs, next_row, column)
+            simd.prefetch(outputs, next_target, column)
+        step = simd.splat(table[U(_TARGET + example)])
+        steps = simd.spread(table, _CANDIDATES + example, BATCH, simd.zeros(_PACKED))
+        for column in range(0, width, LANES):
+            value, wanted = load(inputs, row, column), load(outputs, target, column)
+            store(outputs, target, column, value * step + wanted)
+            pulls = steps * load(packed, _PACKED, GROUP * column)
+            store(inputs, row, column, simd.add_rows(wanted * step + value * retained, pulls))
+        for first in range(GROUP, len(scratch.used), GROUP):
+            steps = simd.spread(table, _CANDIDATES + BATCH * first + example, BATCH, steps)
+            for column in range(0, width, LANES):
+                pulls = steps * load(packed, _PACKED, first * width + GROUP * column)
+                store(inputs, row, column, simd.add_rows(load(inputs, row, column), pulls))
+
+
+@inline
 def train_examples(
     inputs: Floats,
     predictor: Predictor,
@@ -357,18 +255,16 @@ def train_examples(
     """
     if count == 0:
         return 0.0
-    scratch.rows[count : count + _PADDING] = scratch.rows[count - 1]
-    scratch.targets[count : count + _PADDING] = scratch.targets[count - 1]
-    table, size, outputs = scratch.table, predictor.candidates, predictor.outputs
-    is_softmax = predictor.loss == SOFTMAX
+    rows, targets, table = scratch.rows, scratch.targets, scratch.table
+    for place in range(count, count + _PADDING):
+        rows[U(place)], targets[U(place)] = rows[U(count - 1)], targets[U(count - 1)]
+    size, outputs, is_softmax = predictor.candidates, predictor.outputs, predictor.loss == SOFTMAX
     candidates, coming = scratch.candidates[0], scratch.candidates[1]
-    for index in range(size):
-        bits = random_bits(seed, index)
-        candidates[index] = coming[index] = (
-            index if is_softmax else draw(predictor.noise, part, bits)
-        )
-    # Spare places are written too, so they must name a row that this thread owns.
-    scratch.candidates[:, size:] = candidates[0]
+    for index in range(len(candidates)):
+        # Spare places are written too, so they must name a row that this thread owns.
+        word = min(index, size - 1)
+        word = word if is_softmax else draw(predictor.noise, part, random_bits(seed, word))
+        candidates[U(index)] = coming[U(index)] = word
 
     loss, drawn, active = 0.0, size, 0
     for at in range(0, count, predictor.batch):
@@ -380,12 +276,16 @@ def train_examples(
             for index in range(size):
                 coming[U(index)] = draw(predictor.noise, part, random_bits(seed, drawn + index))
             drawn += size
-        _score(inputs, outputs, scratch, at, candidates, size)
+        _pack(outputs, candidates, coming, scratch.packed)
+        _score(inputs, outputs, scratch, at, 0, True)
+        for first in range(GROUP, size, GROUP):
+            _score(inputs, outputs, scratch, at, first, False)
         if is_softmax:
             loss += _softmax_steps(table, size, rate)
         else:
-            loss += _logistic_steps(predictor, scratch, at, candidates[:size], part, rate)
-        _update(inputs, outputs, scratch, at, active, (candidates, coming, size), retained)
+            loss += _logistic_steps(predictor, scratch, at, candidates, part, rate)
+        _move_candidates(inputs, outputs, rows[at : at + active], table, candidates)
+        _move_examples(inputs, outputs, scratch, at, active, retained)
         candidates, coming = coming, candidates
         if is_stopped(counters):
             break

@@ -7,6 +7,7 @@ Rows are named by their offsets in a flat view of the array: one integer, or a t
 
 import operator
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from llvmlite import ir
@@ -17,6 +18,10 @@ from numba.extending import intrinsic, models, overload, register_model
 from wordvec_cli.kernels.compiler import CPU_FEATURES
 
 LANES = 16 if "+avx512f" in CPU_FEATURES else 8
+"""AVX-512 has 32 registers of 16 floats. AVX2's 16 hold 8 each, and NEON's 32 do so in pairs."""
+FLOATS_IN_LINE = 16
+QUAD = 4
+QUADS = LANES // QUAD
 
 Lanes = Any
 Tile = Any
@@ -63,6 +68,11 @@ class Emitter:
             self.builder, self._values[argument], self._types[argument], as_type
         )
 
+    def integers(self, argument: int) -> list[Any]:
+        if isinstance(self._types[argument], types.UniTuple):
+            return list(cgutils.unpack_tuple(self.builder, self._values[argument]))
+        return [self.value(argument, types.int64)]
+
     def addresses(self, array: int, rows: int, pointee: Any, shift: Any = None) -> list[Any]:
         """A pointer into argument `array` for each offset in argument `rows`."""
         builder = self.builder
@@ -71,10 +81,7 @@ class Emitter:
         ).data
         if shift is not None:
             base = builder.gep(base, [shift])
-        if isinstance(self._types[rows], types.UniTuple):
-            offsets = cgutils.unpack_tuple(builder, self._values[rows])
-        else:
-            offsets = [self.value(rows, types.int64)]
+        offsets = self.integers(rows)
         return [builder.bitcast(builder.gep(base, [at]), pointee.as_pointer()) for at in offsets]
 
     def lanes_at(self) -> list[Any]:
@@ -118,14 +125,14 @@ def _shape_of(rows: Any) -> _VectorType:
     return _VectorType(rows.count) if isinstance(rows, types.UniTuple) else _LANES
 
 
-def row_finder(count: int) -> Any:
-    """An intrinsic that gives the offsets of the rows named by `count` neighbouring 32-bit ids."""
+def row_finder(count: int, step: int = 1) -> Any:
+    """An intrinsic that gives the offsets of the rows named by `count` 32-bit ids, `step` apart."""
 
     @intrinsic
     def row_offsets(_: Any, ids: Any, start: Any, width: Any) -> Any:
         def emit(code: Emitter) -> list[Any]:
             builder, (first,) = code.builder, code.addresses(0, 1, _INT32)
-            loaded = [builder.load(builder.gep(first, [_INT32(i)])) for i in range(count)]
+            loaded = [builder.load(builder.gep(first, [_INT32(i * step)])) for i in range(count)]
             scale = code.value(2, types.int64)
             return [builder.mul(builder.zext(row, scale.type), scale) for row in loaded]
 
@@ -228,58 +235,87 @@ def add_rows(_: Any, lanes: Any, tile: Any) -> Any:
     return emitting(_LANES(lanes, tile), emit)
 
 
-def _sum_lanes(code: Emitter, vectors: list[Any]) -> Any:
-    """One vector with the sum of each of `vectors`. Halving two at a time shares the shuffles."""
+@intrinsic
+def outer(_: Any, left: Any, right: Any) -> Any:
+    """A tile with the product of every two rows: all of `right` times the first of `left`, and on."""
+
+    def emit(code: Emitter) -> list[Any]:
+        pairs = product(code.vectors(0, left.rows), code.vectors(1, right.rows))
+        return [code.builder.fmul(a, b, flags=_CONTRACT) for a, b in pairs]
+
+    return emitting(_VectorType(left.rows * right.rows)(left, right), emit)
+
+
+def _halved(code: Emitter, vectors: list[Any], span: int) -> list[Any]:
+    """Add the halves of every `span` lanes. Halving two vectors at a time shares the shuffles."""
+    pairs = len(vectors) > 1
+    lanes = range(vectors[0].type.count * (2 if pairs else 1))
+    low = [lane for lane in lanes if lane % span < span // 2]
+    high = [lane + span // 2 for lane in low]
+    return [
+        code.builder.fadd(code.shuffle(left, right, low), code.shuffle(left, right, high))
+        for left, right in zip(vectors[::2], vectors[1::2] if pairs else vectors, strict=True)
+    ]
+
+
+def _folded(code: Emitter, vectors: list[Any], sums: int) -> list[Any]:
+    """Vectors that hold, in order, `sums` partial sums of each of `vectors`."""
     span = LANES
-    while span > 1:
-        pairs = len(vectors) > 1
-        lanes = range(vectors[0].type.count * (2 if pairs else 1))
-        low = [lane for lane in lanes if lane % span < span // 2]
-        high = [lane + span // 2 for lane in low]
-        vectors = [
-            code.builder.fadd(code.shuffle(left, right, low), code.shuffle(left, right, high))
-            for left, right in zip(vectors[::2], vectors[1::2] if pairs else vectors, strict=True)
-        ]
-        span //= 2
-    return vectors[0]
+    while span > sums:
+        vectors, span = _halved(code, vectors, span), span // 2
+    return vectors
 
 
 @intrinsic
-def store_row_sums(_: Any, array: Any, start: Any, step: Any, first: Any, second: Any) -> Any:
-    """Sum each row of two tiles, into `array` from `start` and from `start + step`.
+def fold(_: Any, tile: Any) -> Any:
+    """Squeeze each row into a quad of partial sums, so that QUADS rows become one."""
+    return emitting(
+        _VectorType(tile.rows // QUADS)(tile),
+        lambda code: _folded(code, code.vectors(0, tile.rows), QUAD),
+    )
 
-    Together the tiles have LANES rows.
-    """
 
-    def emit(code: Emitter) -> None:
-        half = first.rows
-        sums = _sum_lanes(code, code.vectors(3, half) + code.vectors(4, half))
-        for offset, shift in ((0, None), (half, code.value(2, types.int64))):
-            piece = code.shuffle(sums, sums, list(range(offset, offset + half)))
-            code.builder.store(piece, code.addresses(0, 1, piece.type, shift)[0], align=4)
+@intrinsic
+def quad_sums(_: Any, tile: Any) -> Any:
+    """Lane i of quad q is the sum of quad q in row i. Shuffles within quads are the cheap ones."""
 
-    return emitting(types.void(array, start, step, first, second), emit)
+    def emit(code: Emitter) -> list[Any]:
+        vectors = code.vectors(0, QUAD)
+        picks = (0, 2, LANES, LANES + 2)
+        even = [quad + pick for quad in range(0, LANES, QUAD) for pick in picks]
+        odd = [pick + 1 for pick in even]
+        while len(vectors) > 1:
+            vectors = [
+                code.builder.fadd(code.shuffle(left, right, even), code.shuffle(left, right, odd))
+                for left, right in zip(vectors[::2], vectors[1::2], strict=True)
+            ]
+        return vectors
+
+    return emitting(_LANES(tile), emit)
 
 
 @intrinsic
 def lane_sum(_: Any, lanes: Any) -> Any:
     return emitting(
         types.float32(lanes),
-        lambda code: code.builder.extract_element(_sum_lanes(code, code.vectors(0, 1)), _INT32(0)),
+        lambda code: code.builder.extract_element(
+            _folded(code, code.vectors(0, 1), 1)[0], _INT32(0)
+        ),
     )
 
 
 @intrinsic
 def matches(_: Any, ids: Any, start: Any, wanted: Any) -> Any:
-    """Lanes holding 1 where the 32-bit `ids[start + lane]` equals `wanted`, and 0 elsewhere."""
+    """1 where the 32-bit `ids[start + lane]` equals `wanted`, and 0 elsewhere. A tile for a tuple."""
 
     def emit(code: Emitter) -> list[Any]:
         builder = code.builder
         loaded = builder.load(code.addresses(0, 1, ir.VectorType(_INT32, LANES))[0], align=4)
-        equal = builder.icmp_signed("==", loaded, code.splat(code.value(2, types.int32)))
-        return [builder.uitofp(equal, _FLOATS)]
+        ones, zeros = _FLOATS([1.0] * LANES), _FLOATS([0.0] * LANES)
+        each = (code.splat(builder.trunc(one, _INT32)) for one in code.integers(2))
+        return [builder.select(builder.icmp_signed("==", loaded, one), ones, zeros) for one in each]
 
-    return emitting(_LANES(ids, start, wanted), emit)
+    return emitting(_shape_of(wanted)(ids, start, wanted), emit)
 
 
 @intrinsic

@@ -102,7 +102,7 @@ class CbowSchedule:
                 losses,
                 counters,
                 np.concatenate([tasks[is_own], tasks[~is_own][::-1]]),
-                new_scratch(size, model.candidates),
+                new_scratch(size, model.candidates, model.inputs.shape[1]),
                 new_run_room(self._run_length, self._windowing.radius),
             )
 

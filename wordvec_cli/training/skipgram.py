@@ -77,7 +77,7 @@ class SkipGramSchedule:
         losses: Doubles = np.zeros(parts * parts)
 
         def work(_: int, counters: Longs) -> None:
-            scratch = new_scratch(int(sizes.max()), model.candidates)
+            scratch = new_scratch(int(sizes.max()), model.candidates, model.inputs.shape[1])
             train_blocks(
                 model.inputs, predictor, source, order, rates, seed, losses, counters, scratch
             )
