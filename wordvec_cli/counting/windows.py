@@ -51,7 +51,7 @@ class Windowing:
         chances = keep_chances(corpus.words.counts, sample)
         self.kept_counts: Doubles = chances * corpus.words.counts
         self._keep_chances = np.insert(chances * 2**31, 0, 0).astype(np.uint32)
-        self._dynamic = dynamic and window != "line"
+        self.is_dynamic = dynamic and window != "line"
         self.most_pairs = max(most_pairs, 4 * WIDEST_WINDOW)
         keep_rate = self.kept_counts.sum() / corpus.words.counts.sum()
         if window == "line":
@@ -67,7 +67,7 @@ class Windowing:
             )
             tokens = corpus.words.counts.sum()
             line_length = tokens / (len(self._ids) - tokens)
-            width = min(window + 1 if self._dynamic else 2 * window, line_length)
+            width = min(window + 1 if self.is_dynamic else 2 * window, line_length)
             self.expected_pairs = tokens * keep_rate * width
         self.most_tokens = int(np.diff(self.cuts).max()) + 2 * self._margin + PAIRED_AT_ONCE
 
@@ -78,7 +78,7 @@ class Windowing:
         """Room for the windows of any one shard, or of an array of them."""
         return Windows(*np.empty((3, *shape, self.most_tokens), np.int32))
 
-    def shard(self, number: int, seed: int, room: Windows) -> Shard:
+    def shard(self, number: int, seed: int, room: Windows, at_widest: bool = False) -> Shard:
         """Shards made with one seed fit together: no pair is lost or doubled where they meet."""
         start, end = self.cuts[number : number + 2].tolist()
         offset = max(0, start - self._margin)
@@ -90,7 +90,7 @@ class Windowing:
             end - offset,
             self._keep_chances,
             self.radius,
-            self._dynamic,
+            self.is_dynamic and not at_widest,
             seed,
             room,
         )

@@ -5,285 +5,233 @@ A mini-batch passes through three stages:
 2. the hidden rows predict their targets, which leaves a step in place of each;
 3. the steps are added to the context rows.
 
-Stage 2 is shared out by parts of the targets. Stages 1 and 3 treat each column alone, so they are
-shared out by columns, and no input row ever passes between cores. While one mini-batch is in stage
-2, the one before it is in stage 3 and the one after it in stage 1.
+While one mini-batch is in stage 2, the one before it is in stage 3 and the one after it in stage 1.
+Stage 2 is shared out by parts of the targets. The others treat each column alone, so they are
+shared out by columns, and no input row passes between cores. With more threads than that keeps busy,
+a range of columns is also cut into groups, of runs or of words. No cut changes the result.
 
 Neighbouring examples have nearly the same context, and none sees the others' steps. With a wide
-window or a repeated word, a row would take hundreds of steps to correct one error. So beside stage
-2 each row's steps are counted, and stage 3 scales down those of a row that has too many.
+window or a repeated word, a row would take hundreds of steps to correct one error. So stage 3
+damps the steps of a row that has too many.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-
-from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
-from wordvec_cli.kernels import simd
+from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.kernels.compiler import helper, inline, kernel
+from wordvec_cli.kernels.means import BAND, PACKED, average, band_at, collect, fetch_row
 from wordvec_cli.kernels.positions import (
+    RUNS_PER_SAMPLE,
+    Positions,
     average_weighted,
-    distribute_weighted,
-    share_of_mean,
+    collect_weighted,
+    move_weights,
+    pull_weights,
 )
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
-from wordvec_cli.kernels.random import U, below, random_bits
-from wordvec_cli.kernels.runs import Runs, find_dampers, run_fields, shard_windows
-from wordvec_cli.kernels.simd import LANES, load, store
-from wordvec_cli.kernels.tasks import FIRST_FREE, TASKS, TRAINED, claim, increase, wait_for
+from wordvec_cli.kernels.random import U, random_bits
+from wordvec_cli.kernels.runs import Examples, Runs, run_at, runs_of
+from wordvec_cli.kernels.simd import load, store
+from wordvec_cli.kernels.tasks import (
+    FIRST_FREE,
+    TASKS,
+    TRAINED,
+    count_of,
+    idle,
+    increase,
+    is_stopped,
+    take_ticket,
+)
+
+COUNTERS_OF_RANGE = 3
+_TAKEN, _DONE, _PARTS_TAKEN = range(COUNTERS_OF_RANGE)
 
 
-class MiniBatches(NamedTuple):
-    """Room for two. Run r of a mini-batch keeps its examples from row `r * run_length` on."""
+class Sharing(NamedTuple):
+    """How the threads share stages 1 and 3."""
 
+    column_cuts: Longs
+    """Whole bands. Each range has a queue of its own tasks, and a queue of parts."""
+    run_groups: int
+    word_groups: int
+    """A power of two; 1 if there is one group of runs."""
+    moves: Floats
+    """For each band, the summed steps of the tokens of a mini-batch; of a run, with one group."""
+
+
+class Stages(NamedTuple):
+    """What stages 1 and 3 work on."""
+
+    inputs: Floats
+    positions: Positions
+    source: Runs
     hidden: Floats
-    targets: Ids
-    target_parts: Ids
-    """-1 where a row holds no example."""
-    dampers: Floats
-    """For each run, the share of its steps that each token of its windows takes."""
-    steps: Floats
-    """Space for counting each word's steps. It holds zeros in between."""
-    most_steps: float
-    """How many whole steps a row may take in one mini-batch."""
+    """Room for two mini-batches."""
+    sharing: Sharing
 
 
-class RunRoom(NamedTuple):
-    """One thread's space for one run. What every column needs is worked out once, and kept here."""
-
-    sums: Floats
-    rows: Longs
-    edges: Longs
-    scales: Floats
-
-
-def new_run_room(run_length: int, radius: int) -> RunRoom:
-    span = run_length + 2 * radius + 1
-    return RunRoom(
-        aligned_zeros((span, 2 * LANES), np.float32),
-        aligned_zeros((4, span), np.int64),
-        aligned_zeros((2, span), np.int64),
-        aligned_zeros((run_length,), np.float32),
-    )
+@helper
+def _add_moves(stages: Stages, number: int, column: int, moves: Floats, group: int) -> None:
+    inputs, source, mask = stages.inputs, stages.source, stages.sharing.word_groups - 1
+    run, coming = run_at(source, number), run_at(source, number + 1)
+    band, dampers = band_at(column, inputs.shape[1]), source.dampers[source.places[number] :]
+    for place in range(run.high - run.low):
+        word = run.tokens[U(run.low + place)]
+        if not mask:
+            fetch_row(inputs, band, coming, place)
+        if word & mask == group:
+            move, row = load(moves, PACKED, BAND * place), word * inputs.shape[1]
+            store(inputs, band, row, move * dampers[U(place)] + load(inputs, band, row))
 
 
 @inline
-def _find_rows(source: Runs, run: int, width: int, room: RunRoom) -> None:
-    """Note where this run's input rows start, and those of the next, which are fetched early."""
-    shard, _, _, low, high = run_fields(source, run)
-    next_shard, _, _, next_low, next_high = run_fields(source, run + 1)
-    for place in range(high - low):
-        room.rows[0, U(place)] = source.tokens[U(shard), U(low + place)] * width
-        later = U(min(next_low + place, next_high - 1))
-        room.rows[1, U(place)] = source.tokens[U(next_shard), later] * width
-
-
-@helper
-def _average(
-    inputs: Floats, source: Runs, run: int, hidden: Floats, left: int, right: int, room: RunRoom
-) -> None:
-    """Every window is a difference of two running sums, so its width costs nothing."""
-    width, sums, rows, later = inputs.shape[1], room.sums, room.rows[0], room.rows[1]
-    shard, first, end, low, high = run_fields(source, run)
-    starts, ends, size = room.edges[0], room.edges[1], end - first
-    repeats = source.repeats[shard]
-    _find_rows(source, run, width, room)
-    if len(source.positions.rates):
-        span, coming = (first, end, left, right), later[: high - low]
-        windows = shard_windows(source, shard)
-        average_weighted(inputs, source.positions, windows, repeats, span, hidden, coming)
-        return
-    for window in range(size):
-        start, stop = source.starts[shard, U(first + window)], source.ends[shard, U(first + window)]
-        starts[U(window)], ends[U(window)] = LANES * (start - low), LANES * (stop - low)
-        room.scales[U(window)] = share_of_mean(stop - start, repeats[U(first + window)])
-    centres = rows[first - low :]
-    for column in range(left, right, LANES):
-        total = simd.splat(0.0)
-        store(sums, 0, 0, total)
-        for place in range(high - low):
-            simd.prefetch(inputs, later[U(place)], column)
-            total += load(inputs, rows[U(place)], column)
-            store(sums, LANES * place, LANES, total)
-        for window in range(size):
-            total = load(sums, ends[U(window)], 0) - load(sums, starts[U(window)], 0)
-            total = total - load(inputs, centres[U(window)], column) * repeats[U(first + window)]
-            store(hidden, window * width, column, total * room.scales[U(window)])
+def _moves_start(stages: Stages, first: int, number: int) -> int:
+    places = stages.source.places
+    return BAND * (places[number] - places[first]) if stages.sharing.run_groups > 1 else 0
 
 
 @inline
-def _sort_by_edge(
-    edges: Ids, low: int, span: int, width: int, reached: Longs, order: Longs
-) -> None:
-    """Order the windows' rows by one edge; `reached[p]` edges lie at or before `low + p`."""
-    for place in range(span + 1):
-        reached[U(place)] = 0
-    for window in range(len(edges)):
-        reached[U(edges[U(window)] - low)] += 1
-    total = 0
-    for place in range(span + 1):
-        reached[U(place)], total = total, total + reached[U(place)]
-    for window in range(len(edges)):
-        edge = U(edges[U(window)] - low)
-        order[U(reached[edge])] = window * width
-        reached[edge] += 1
+def _group_of(stages: Stages, runs: int, group: int) -> tuple[int, int]:
+    return runs * group // stages.sharing.run_groups, runs * (
+        group + 1
+    ) // stages.sharing.run_groups
 
 
 @helper
-def _distribute(
-    inputs: Floats,
-    source: Runs,
-    run: int,
-    hidden: Floats,
-    dampers: Floats,
-    left: int,
-    right: int,
-    room: RunRoom,
-) -> None:
-    """Like word2vec, give every context word the whole step rather than its share of the mean.
-
-    A token gets the steps of the windows that have started, less those that have ended. Both are
-    running sums. A centre gives back what its own step brought to each of its word's repeats.
-    """
-    width, sums, rows, later = inputs.shape[1], room.sums, room.rows[0], room.rows[1]
-    shard, first, end, low, high = run_fields(source, run)
-    started, ended, by_start, by_end = room.edges[0], room.edges[1], room.rows[2], room.rows[3]
-    repeats = source.repeats[shard]
-    _find_rows(source, run, width, room)
-    if len(source.positions.rates):
-        span, coming = (first, end, left, right), later[: high - low]
-        windows, positions = shard_windows(source, shard), source.positions
-        distribute_weighted(inputs, positions, windows, repeats, span, hidden, dampers, low, coming)
-        return
-    _sort_by_edge(source.starts[shard, first:end], low, high - low, width, started, by_start)
-    _sort_by_edge(source.ends[shard, first:end], low, high - low, width, ended, by_end)
-    for column in range(left, right, LANES):
-        opened = closed = simd.splat(0.0)
-        store(sums, 0, 0, opened)
-        store(sums, 0, LANES, closed)
-        for window in range(end - first):
-            simd.prefetch(hidden, (window + source.run_length) * width, column)
-            opened += load(hidden, by_start[U(window)], column)
-            closed += load(hidden, by_end[U(window)], column)
-            store(sums, 2 * LANES * (window + 1), 0, opened)
-            store(sums, 2 * LANES * (window + 1), LANES, closed)
-        for place in range(high - low):
-            simd.prefetch(inputs, later[U(place)], column)
-            total = load(sums, 2 * LANES * started[U(place)], 0)
-            total = total - load(sums, 2 * LANES * ended[U(place)], LANES)
-            if first <= low + place < end:
-                own = load(hidden, (low + place - first) * width, column)
-                total = total - own * repeats[U(low + place)]
-            simd.add_to(inputs, rows[U(place)], column, total * dampers[U(place)])
+def _collect(stages: Stages, batch: int, columns: Longs, group: int, sums: Floats) -> None:
+    """Sum each token's steps. A sole group adds them to the rows while they are in the cache."""
+    inputs, positions, source, hidden, sharing = stages
+    (first, runs), length, width = runs_of(source, batch), source.run_length, inputs.shape[1]
+    start, stop = _group_of(stages, runs, group)
+    for number in range(start, stop if len(positions.weights) else start):
+        if number % RUNS_PER_SAMPLE == 0:
+            run, steps = run_at(source, first + number), hidden[batch & 1][number * length :]
+            dampers = source.dampers[source.places[first + number] :]
+            pulls = positions.moves[number // RUNS_PER_SAMPLE]
+            for column in range(columns[0], columns[1], BAND):
+                pull_weights(inputs, steps, run, band_at(column, width), dampers, pulls)
+    for number in range(start, stop):
+        run, steps = run_at(source, first + number), hidden[batch & 1][number * length :]
+        for column in range(columns[0], columns[1], BAND):
+            band = band_at(column, width)
+            moves = sharing.moves[column // BAND][_moves_start(stages, first, first + number) :]
+            if len(positions.weights):
+                collect_weighted(steps, length, run, band, moves, positions.weights)
+            else:
+                collect(steps, length, run, band, moves, sums)
+            if sharing.run_groups == 1:
+                _add_moves(stages, first + number, column, moves, group)
 
 
 @helper
-def _note_targets(source: Runs, run: int, part_of: Ids, targets: Ids, target_parts: Ids) -> None:
-    shard, first, end, _, _ = run_fields(source, run)
-    tokens, starts, ends = shard_windows(source, shard)
-    target_parts[: source.run_length] = -1
-    for centre in range(first, end):
-        targets[U(centre - first)] = word = tokens[U(centre)]
-        if ends[U(centre)] - starts[U(centre)] > source.repeats[U(shard), U(centre)]:
-            target_parts[U(centre - first)] = part_of[U(word)]
+def _apply(stages: Stages, batch: int, columns: Longs, group: int) -> None:
+    first, runs = runs_of(stages.source, batch)
+    for column in range(columns[0], columns[1], BAND):
+        for number in range(first, first + runs if stages.sharing.run_groups > 1 else first):
+            moves = stages.sharing.moves[column // BAND][_moves_start(stages, first, number) :]
+            _add_moves(stages, number, column, moves, group)
+        if group == 0:
+            move_weights(stages.positions, band_at(column, stages.inputs.shape[1]))
 
 
 @helper
-def _select(targets: Ids, target_parts: Ids, part: int, seed: int, scratch: Scratch) -> int:
-    """List a part's examples in random order.
+def _average(stages: Stages, batch: int, columns: Longs, group: int, sums: Floats) -> None:
+    inputs, positions, source, hidden, _ = stages
+    first, runs = runs_of(source, batch)
+    start, stop = _group_of(stages, runs, group)
+    for number in range(start, stop):
+        run, coming = run_at(source, first + number), run_at(source, first + number + 1)
+        rows = hidden[batch & 1][number * source.run_length :]
+        for column in range(columns[0], columns[1], BAND):
+            band = band_at(column, inputs.shape[1])
+            if len(positions.weights):
+                average_weighted(inputs, run, coming, band, rows, positions.weights)
+            else:
+                average(inputs, run, coming, band, rows, sums)
 
-    Neighbours have nearly the same context, so they would learn little from the same noise words.
-    """
-    rows, count = scratch.rows, 0
-    for row in range(len(target_parts)):
-        rows[U(count)] = row
-        count += target_parts[U(row)] == part
-    for example in range(count):
-        other = U(below(random_bits(seed, -1 - example), example + 1))
-        rows[U(example)], rows[other] = rows[other], rows[U(example)]
-    for example in range(count):
-        scratch.targets[U(example)] = targets[U(rows[U(example)])]
+
+@inline
+def _column_task(stages: Stages, batch: int, queue: int, counters: Longs, sums: Floats) -> bool:
+    """Do the next task of a range of columns, if the phase before it is over."""
+    column_cuts, run_groups, word_groups, _ = stages.sharing
+    own, columns = FIRST_FREE + COUNTERS_OF_RANGE * queue, column_cuts[queue:]
+    collected, applied, tasks = run_groups, run_groups + word_groups, 2 * run_groups + word_groups
+    before = (batch + 1) * tasks
+    done = count_of(counters, own + _DONE) - before
+    ready = collected if done < collected else applied if done < applied else tasks
+    task = take_ticket(counters, own + _TAKEN, before + ready) - before
+    if task < 0:
+        return False
+    if task < collected:
+        _collect(stages, batch - 1, columns, task, sums)
+    elif task < applied:
+        _apply(stages, batch - 1, columns, task - collected)
+    else:
+        _average(stages, batch + 1, columns, task - applied, sums)
+    increase(counters, own + _DONE, 1)
+    return True
+
+
+@inline
+def _take_part(batch: int, queue: int, queues: int, parts: int, counters: Longs) -> int:
+    """Negative if the queue has none left."""
+    first, end = queue * parts // queues, (queue + 1) * parts // queues
+    before, own = (batch + 1) * (end - first), FIRST_FREE + COUNTERS_OF_RANGE * queue
+    task = take_ticket(counters, own + _PARTS_TAKEN, before + end - first)
+    return -1 if task < 0 else first + task - before
+
+
+@helper
+def _list_part(examples: Examples, batch: int, part: int, scratch: Scratch) -> int:
+    start, end = examples.part_starts[batch, part], examples.part_starts[batch, part + 1]
+    rows, targets = examples.rows[batch][start:], examples.targets[batch][start:]
+    for example in range(end - start):
+        scratch.rows[U(example)], scratch.targets[U(example)] = (
+            rows[U(example)],
+            targets[U(example)],
+        )
+    count: int = end - start
     return count
-
-
-@inline
-def _runs_of(source: Runs, batches: MiniBatches, batch: int) -> tuple[int, int]:
-    """A mini-batch's first run and its number of runs; none before the first or after the last."""
-    most = batches.targets.shape[1] // source.run_length
-    return batch * most, min(most, len(source.runs) - batch * most) if batch >= 0 else 0
 
 
 @kernel
 def train_runs(
-    inputs: Floats,
+    stages: Stages,
     predictor: Predictor,
-    source: Runs,
-    part_of: Ids,
-    batches: MiniBatches,
-    column_cuts: Longs,
+    examples: Examples,
     rates: Doubles,
     seed: int,
     losses: Doubles,
     counters: Longs,
-    tasks: Longs,
+    thread: int,
     scratch: Scratch,
-    room: RunRoom,
+    sums: Floats,
 ) -> None:
-    """One thread's share of a CBOW round. `rates` is by mini-batch and `losses` by part.
-
-    `tasks` numbers the ranges of columns, the parts and last the damping, in the order that this
-    thread prefers.
-    """
-    shares, length = len(column_cuts) - 1, source.run_length
-    for batch in range(-1, len(rates) + 1):
-        if not wait_for(counters, TASKS, (batch + 1) * len(tasks)):
+    """One thread's share of a CBOW round. `rates` is by mini-batch and `losses` by part."""
+    sharing, parts = stages.sharing, len(losses)
+    queues = len(sharing.column_cuts) - 1
+    tasks = queues * (2 * sharing.run_groups + sharing.word_groups) + parts
+    spins = 0
+    while not is_stopped(counters):
+        batch = count_of(counters, TASKS) // tasks - 1
+        if batch > len(rates):
             return
-        for task in tasks:
-            if not claim(counters, FIRST_FREE + task, batch + 1):
-                continue
-            if task < shares:
-                side, left, right = (batch + 1) & 1, column_cuts[task], column_cuts[task + 1]
-                hidden = batches.hidden[side]
-                old_first, old_runs = _runs_of(source, batches, batch - 1)
-                first, runs = _runs_of(source, batches, batch + 1)
-                for run in range(max(old_runs, runs)):
-                    row = run * length
-                    if run < old_runs:
-                        steps, own = hidden[row:], batches.dampers[side, run]
-                        _distribute(inputs, source, old_first + run, steps, own, left, right, room)
-                    if run < runs:
-                        _average(inputs, source, first + run, hidden[row:], left, right, room)
-                    if run < runs and task == 0:
-                        targets, parts = batches.targets[side], batches.target_parts[side]
-                        _note_targets(source, first + run, part_of, targets[row:], parts[row:])
-            elif 0 <= batch < len(rates) and task == len(tasks) - 1:
-                first, runs = _runs_of(source, batches, batch)
-                dampers = batches.dampers[batch & 1, :runs]
-                find_dampers(source, first, dampers, batches.steps, np.float32(batches.most_steps))
-            elif 0 <= batch < len(rates):
-                side, part, rows = (
-                    batch & 1,
-                    task - shares,
-                    length * _runs_of(source, batches, batch)[1],
-                )
-                part_seed = random_bits(seed, batch * len(losses) + part)
-                count = _select(
-                    batches.targets[side],
-                    batches.target_parts[side, :rows],
-                    part,
-                    part_seed,
-                    scratch,
-                )
-                losses[part] += train_examples(
-                    batches.hidden[side],
-                    predictor,
-                    scratch,
-                    count,
-                    part,
-                    rates[batch],
-                    part_seed,
-                    0.0,
-                    counters,
-                )
-                increase(counters, TRAINED, count)
+        spins += 1
+        # A thread that keeps to its own queues finds their rows in its cache.
+        for turn in range(queues):
+            queue = (thread + turn) % queues
+            if not _column_task(stages, batch, queue, counters, sums):
+                part = _take_part(batch, queue, queues, parts, counters)
+                if part < 0:
+                    continue
+                if 0 <= batch < len(rates):
+                    count = _list_part(examples, batch, part, scratch)
+                    hidden, bits = stages.hidden[batch & 1], random_bits(seed, batch * parts + part)
+                    losses[part] += train_examples(
+                        hidden, predictor, scratch, count, part, rates[batch], bits, 0.0, counters
+                    )
+                    increase(counters, TRAINED, count)
             increase(counters, TASKS, 1)
+            spins = 0
+            break
+        idle(spins)

@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 from wordvec_cli.core.arrays import Doubles, Ids, Longs
 from wordvec_cli.kernels.compiler import inline, kernel
 from wordvec_cli.kernels.random import U, below, low_half
+from wordvec_cli.kernels.simd import prefetch
 
 _WORD, _ALIAS, _THRESHOLD = 0, 1, 2
 
 
 class NoiseTables(NamedTuple):
     cells: NDArray[np.uint32]
-    """For each word, grouped by part: its id, its alias, and the chance of keeping the id."""
+    """For each word, grouped by part: its id, its alias, and the chance of keeping the id.
+    A fourth number keeps each within one cache line."""
     starts: Longs
     """Where each part's cells start, and where the last ends."""
     shares: Doubles
@@ -65,8 +67,19 @@ def build_tables(
 
 
 @inline
+def _cell(tables: NoiseTables, part: int, bits: np.uint64) -> int:
+    first: int = tables.starts[U(part)]
+    return first + below(bits, tables.starts[U(part + 1)] - first)
+
+
+@inline
+def fetch_draw(tables: NoiseTables, part: int, bits: np.uint64) -> None:
+    """The rows of the model push the tables out of the cache."""
+    prefetch(tables.cells, tables.cells.shape[1] * _cell(tables, part, bits), _THRESHOLD)
+
+
+@inline
 def draw(tables: NoiseTables, part: int, bits: np.uint64) -> int:
-    first = tables.starts[U(part)]
-    cell = U(first + below(bits, tables.starts[U(part + 1)] - first))
+    cell = U(_cell(tables, part, bits))
     word: int = tables.cells[cell, U(low_half(bits) >= tables.cells[cell, _THRESHOLD])]
     return word

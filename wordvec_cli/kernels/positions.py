@@ -1,126 +1,102 @@
-"""CBOW's first and last stage when each offset in the window has a learned vector of weights.
-
-Both treat each column alone, so the thread that owns a column owns its weights too.
-"""
+"""CBOW's means and gradients when each offset in the window has a learned vector of weights."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from wordvec_cli.core.arrays import Floats, Ids, Longs
+from wordvec_cli.core.arrays import Floats
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
+from wordvec_cli.kernels.means import BAND, PACKED, Band, fetch_row
 from wordvec_cli.kernels.random import U
-from wordvec_cli.kernels.simd import LANES, load, store
-from wordvec_cli.kernels.windows import Windows
+from wordvec_cli.kernels.runs import Run, centres_around, share_of_mean, window_of
+from wordvec_cli.kernels.simd import load, store
 
-_TOGETHER = 4 * LANES
+RUNS_PER_SAMPLE = 8
+"""The weights are few, and learn enough from one run in this many."""
 
 
 class Positions(NamedTuple):
     """A row for each offset from -radius to radius. With no rows, CBOW takes plain means."""
 
     weights: Floats
-    rates: Floats
-    """Each offset's share of the learning rate. The centre's is zero, and so are its weights."""
+    """The centre's are zero."""
+    moves: Floats
+    """For each sampled run of a mini-batch, its pull on the weights. Zeros in between."""
+    rate: float
+    """The weights' share of the learning rate."""
 
 
 @inline
-def share_of_mean(window: int, repeats: float) -> float:
-    """Each context word's, in a window of some tokens; zero where there is none."""
-    contexts = np.float32(window) - repeats
-    return np.float32(contexts > 0) / max(np.float32(1), contexts)
-
-
-@inline
-def _left_out(tokens: Ids, repeats: Floats, centre: int) -> int:
+def _left_out(run: Run, centre: int) -> int:
     """The word of a burst, or -1."""
-    return tokens[U(centre)] if repeats[U(centre)] > 1 else -1
+    return run.tokens[U(centre)] if run.repeats[U(centre)] > 1 else -1
 
 
 @inline
-def _columns(first: int, right: int) -> tuple[int, int, int, int]:
-    """Past the end the last vector repeats. Its copies compute and store the same numbers."""
-    last = right - LANES
-    return (
-        first,
-        min(first + LANES, last),
-        min(first + 2 * LANES, last),
-        min(first + 3 * LANES, last),
-    )
-
-
-@inline
-def _fetch(inputs: Floats, coming: Longs, window: int, columns: tuple[int, int, int, int]) -> None:
-    """A run spans more tokens than it has windows, so each window fetches two of the next run's."""
-    if 2 * window + 1 < len(coming):
-        simd.prefetch(inputs, columns, coming[U(2 * window)])
-        simd.prefetch(inputs, columns, coming[U(2 * window + 1)])
+def _has_burst(run: Run) -> bool:
+    bursts = 0
+    for centre in range(run.first, run.end):
+        bursts += run.repeats[U(centre)] > 1
+    return bursts > 0
 
 
 @helper
 def average_weighted(
-    inputs: Floats,
-    positions: Positions,
-    windows: Windows,
-    repeats: Floats,
-    span: tuple[int, int, int, int],
-    hidden: Floats,
-    coming: Longs,
+    inputs: Floats, run: Run, coming: Run, band: Band, hidden: Floats, weights: Floats
 ) -> None:
-    """`span` holds the range of the centres and the range of the columns."""
-    (tokens, starts, ends), (first, end, left, right) = windows, span
-    width, weights, radius = inputs.shape[1], positions.weights, len(positions.rates) // 2
-    for column in range(left, right, _TOGETHER):
-        columns = _columns(column, right)
-        for centre in range(first, end):
-            _fetch(inputs, coming, centre - first, columns)
-            start, stop, total = starts[U(centre)], ends[U(centre)], simd.zeros(columns)
-            left_out = _left_out(tokens, repeats, centre)
-            for place in range(start, stop):
-                if tokens[U(place)] == left_out:
-                    continue
-                offset = place - centre + radius
-                weight = load(weights, columns, offset * width)
-                total += weight * load(inputs, columns, tokens[U(place)] * width)
-            scale = share_of_mean(stop - start, repeats[U(centre)])
-            store(hidden, columns, (centre - first) * width, total * scale)
+    width, radius = inputs.shape[1], len(weights) // 2
+    for place in range(
+        run.end - run.first, min(coming.high - coming.low, 2 * (run.end - run.first))
+    ):
+        fetch_row(inputs, band, coming, place)
+    for centre in range(run.first, run.end):
+        fetch_row(inputs, band, coming, centre - run.first)
+        (start, stop), total = window_of(run, centre), simd.zeros(band)
+        left_out = _left_out(run, centre)
+        for place in range(start, stop):
+            if run.tokens[U(place)] != left_out:
+                weight = load(weights, band, (place - centre + radius) * width)
+                total += weight * load(inputs, band, run.tokens[U(place)] * width)
+        share = share_of_mean(stop - start, run.repeats[U(centre)])
+        store(hidden, band, (centre - run.first) * width, total * share)
 
 
 @helper
-def distribute_weighted(
-    inputs: Floats,
-    positions: Positions,
-    windows: Windows,
-    repeats: Floats,
-    span: tuple[int, int, int, int],
-    hidden: Floats,
-    dampers: Floats,
-    low: int,
-    coming: Longs,
+def collect_weighted(
+    steps: Floats, ahead: int, run: Run, band: Band, moves: Floats, weights: Floats
 ) -> None:
-    """A context word gets the whole step, as in plain CBOW, and a weight its share of the mean.
+    """A context word gets the whole step, as in plain CBOW."""
+    width, radius, has_burst = steps.shape[1], len(weights) // 2, _has_burst(run)
+    for place in range(run.low, run.high):
+        simd.prefetch(steps, band, (min(place - run.low, ahead - 1) + ahead) * width)
+        (start, stop), total = centres_around(run, place), simd.zeros(band)
+        for centre in range(start, stop):
+            if not (has_burst and _left_out(run, centre) == run.tokens[U(place)]):
+                weight = load(weights, band, (place - centre + radius) * width)
+                total += weight * load(steps, band, (centre - run.first) * width)
+        store(moves, PACKED, BAND * (place - run.low), total)
 
-    `dampers` scale both, for each token from `low` on.
-    """
-    (tokens, starts, ends), (first, end, left, right) = windows, span
-    width, weights, radius = inputs.shape[1], positions.weights, len(positions.rates) // 2
-    for column in range(left, right, _TOGETHER):
-        columns = _columns(column, right)
-        for centre in range(first, end):
-            _fetch(inputs, coming, centre - first, columns)
-            simd.prefetch(hidden, columns, (centre - first + 8) * width)
-            start, stop = starts[U(centre)], ends[U(centre)]
-            step = load(hidden, columns, (centre - first) * width)
-            scale = share_of_mean(stop - start, repeats[U(centre)])
-            left_out = _left_out(tokens, repeats, centre)
-            for place in range(start, stop):
-                if tokens[U(place)] == left_out:
-                    continue
-                offset = place - centre + radius
-                row = tokens[U(place)] * width
-                weight, value = load(weights, columns, offset * width), load(inputs, columns, row)
-                damper = dampers[U(place - low)]
-                store(inputs, columns, row, step * damper * weight + value)
-                share = damper * scale * positions.rates[U(offset)]
-                store(weights, columns, offset * width, step * value * share + weight)
+
+@helper
+def pull_weights(
+    inputs: Floats, steps: Floats, run: Run, band: Band, dampers: Floats, moves: Floats
+) -> None:
+    """A weight gets its share of the mean, damped as its word's step is."""
+    width, radius = inputs.shape[1], len(moves) // 2
+    for centre in range(run.first, run.end):
+        (start, stop), left_out = window_of(run, centre), _left_out(run, centre)
+        share = share_of_mean(stop - start, run.repeats[U(centre)])
+        step = load(steps, band, (centre - run.first) * width) * share
+        for place in range(start, stop):
+            if place != centre and run.tokens[U(place)] != left_out:
+                value = load(inputs, band, run.tokens[U(place)] * width)
+                at, damper = (place - centre + radius) * width, dampers[U(place - run.low)]
+                store(moves, band, at, step * damper * value + load(moves, band, at))
+
+
+@helper
+def move_weights(positions: Positions, band: Band) -> None:
+    weights, moves, rate = positions
+    for sample in range(len(moves)):
+        for at in range(0, weights.size, weights.shape[1]):
+            store(weights, band, at, load(moves[sample], band, at) * rate + load(weights, band, at))
+            store(moves[sample], band, at, 0.0)

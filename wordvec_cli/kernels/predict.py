@@ -15,7 +15,7 @@ from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
 from wordvec_cli.kernels.logistic import exp_negative, sigmoid_and_softplus
 from wordvec_cli.kernels.loss_codes import NCE, SOFTMAX
-from wordvec_cli.kernels.noise import NoiseTables, draw
+from wordvec_cli.kernels.noise import NoiseTables, draw, fetch_draw
 from wordvec_cli.kernels.random import U, random_bits
 from wordvec_cli.kernels.simd import FLOATS_IN_LINE, LANES, QUAD, QUADS, Rows, load, store
 from wordvec_cli.kernels.tasks import is_stopped
@@ -275,6 +275,7 @@ def train_examples(
         if not is_softmax:
             for index in range(size):
                 coming[U(index)] = draw(predictor.noise, part, random_bits(seed, drawn + index))
+                fetch_draw(predictor.noise, part, random_bits(seed, drawn + size + index))
             drawn += size
         _pack(outputs, candidates, coming, scratch.packed)
         _score(inputs, outputs, scratch, at, 0, True)

@@ -237,7 +237,7 @@ def add_rows(_: Any, lanes: Any, tile: Any) -> Any:
 
 @intrinsic
 def outer(_: Any, left: Any, right: Any) -> Any:
-    """A tile with the product of every two rows: all of `right` times the first of `left`, and on."""
+    """A tile with every row of `right` times the first of `left`, then the second, and so on."""
 
     def emit(code: Emitter) -> list[Any]:
         pairs = product(code.vectors(0, left.rows), code.vectors(1, right.rows))
@@ -306,7 +306,7 @@ def lane_sum(_: Any, lanes: Any) -> Any:
 
 @intrinsic
 def matches(_: Any, ids: Any, start: Any, wanted: Any) -> Any:
-    """1 where the 32-bit `ids[start + lane]` equals `wanted`, and 0 elsewhere. A tile for a tuple."""
+    """1 where the 32-bit `ids[start + lane]` equals `wanted`, else 0. A tuple gives a tile."""
 
     def emit(code: Emitter) -> list[Any]:
         builder = code.builder

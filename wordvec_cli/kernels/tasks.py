@@ -28,16 +28,33 @@ def increase(counters: Longs, counter: int, amount: int) -> int:
 
 
 @inline
-def claim(counters: Longs, counter: int, turn: int) -> bool:
-    """True for the one thread that is first to ask for this turn of a recurring task."""
-    if atomic_load(counters, counter * _SPACING) > turn:
-        return False
-    return bool(atomic_max(counters, counter * _SPACING, turn + 1) == turn)
+def count_of(counters: Longs, counter: int) -> int:
+    count: int = atomic_load(counters, counter * _SPACING)
+    return count
+
+
+@inline
+def take_ticket(counters: Longs, counter: int, limit: int) -> int:
+    """The next number, which no other thread gets; -1 once `limit` have been taken."""
+    ticket = count_of(counters, counter)
+    while ticket < limit:
+        seen: int = atomic_max(counters, counter * _SPACING, ticket + 1)
+        if seen == ticket:
+            return ticket
+        ticket = seen
+    return -1
 
 
 @inline
 def is_stopped(counters: Longs) -> bool:
-    return bool(atomic_load(counters, STOPPED * _SPACING))
+    return count_of(counters, STOPPED) > 0
+
+
+@inline
+def idle(spins: int) -> None:
+    """After a short wait, let a thread run that may lack a core."""
+    if spins > _SPINS_BEFORE_YIELDING:
+        yield_cpu()
 
 
 @inline
@@ -45,9 +62,8 @@ def wait_for(counters: Longs, counter: int, value: int) -> bool:
     """Wait until a counter reaches `value`. False means that the run was stopped."""
     spins = 0
     while not is_stopped(counters):
-        if atomic_load(counters, counter * _SPACING) >= value:
+        if count_of(counters, counter) >= value:
             return True
         spins += 1
-        if spins > _SPINS_BEFORE_YIELDING:
-            yield_cpu()
+        idle(spins)
     return False

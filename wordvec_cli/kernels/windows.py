@@ -53,10 +53,12 @@ def find_windows(
 
     # Within a line every window holds the token before its centre, so one that does not starts one.
     line_end, pairs = kept, 0
-    for centre in range(kept - 1, first_centre - 1, -1):
+    for centre in range(kept - 1, -1, -1):
         ends[U(centre)] = min(ends[U(centre)], line_end)
         line_end = centre if starts[U(centre)] == centre else line_end
-        pairs += ends[U(centre)] - starts[U(centre)] - 1 if centre < end_centre else 0
+        pairs += (
+            ends[U(centre)] - starts[U(centre)] - 1 if first_centre <= centre < end_centre else 0
+        )
     return first_centre, end_centre, pairs
 
 

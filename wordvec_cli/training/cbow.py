@@ -6,15 +6,25 @@ from functools import partial
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
+from wordvec_cli.core.tiles import tiles
 from wordvec_cli.counting.windows import Windowing
-from wordvec_cli.kernels.cbow import MiniBatches, new_run_room, train_runs
-from wordvec_cli.kernels.positions import Positions
-from wordvec_cli.kernels.predict import new_scratch
-from wordvec_cli.kernels.runs import Runs, count_repeats, list_runs
+from wordvec_cli.kernels.cbow import COUNTERS_OF_RANGE, Sharing, Stages, train_runs
+from wordvec_cli.kernels.means import BAND
+from wordvec_cli.kernels.positions import RUNS_PER_SAMPLE, Positions
+from wordvec_cli.kernels.predict import Predictor, new_scratch
+from wordvec_cli.kernels.runs import (
+    HIGH,
+    LOW,
+    RADIUS,
+    Examples,
+    Runs,
+    list_runs,
+    prepare_batches,
+)
 from wordvec_cli.kernels.windows import Windows
-from wordvec_cli.parallel import Workers
+from wordvec_cli.parallel import ObjectPool, Workers
 from wordvec_cli.training.model import PredictiveModel, deal
-from wordvec_cli.training.rounds import Round, collision_rate, power_of_two_under
+from wordvec_cli.training.rounds import Ahead, Round, collision_rate, power_of_two_under
 
 _ROUND_TOKENS = 1 << 22
 _LARGEST_MINI_BATCH = 2048
@@ -23,7 +33,7 @@ _FEWEST_MINI_BATCHES = 16
 _LONGEST_RUN = 64
 _FEWEST_RUNS = 16
 _EXAMPLES_IN_PART = 256
-_FLOATS_IN_CACHE_LINE = 16
+_MOST_WORD_GROUPS = 8
 # Every example moves the weights, and a mini-batch sees none of its own moves.
 _POSITION_RATE = 0.03
 # The most that a row's rates may add up to in a mini-batch, at the default window. A wider one
@@ -42,96 +52,116 @@ class CbowSchedule:
         weighs_positions: bool,
         round_examples: float = math.inf,
     ) -> None:
-        self._model, self._windowing = model, windowing
-        self.cuts = windowing.cuts
-        self.shards_per_round = math.ceil(
-            min(
-                len(windowing) * min(1, round_examples / windowing.kept_counts.sum()),
-                _ROUND_TOKENS / windowing.most_tokens,
-            )
-        )
-        offsets = 2 * windowing.radius + 1 if weighs_positions else 0
-        self._positions = _new_positions(offsets, model.inputs.shape[1])
-        collisions = collision_rate(windowing.kept_counts)
-        tokens = windowing.kept_counts.sum()
+        self._model, self._windowing, self.cuts = model, windowing, windowing.cuts
+        collisions, tokens = collision_rate(windowing.kept_counts), windowing.kept_counts.sum()
         most = min(_REPEATS_IN_MINI_BATCH / collisions, tokens / _FEWEST_MINI_BATCHES)
-        size = power_of_two_under(most, _LARGEST_MINI_BATCH)
+        self._size = size = power_of_two_under(most, _LARGEST_MINI_BATCH)
         self._run_length = power_of_two_under(size / _FEWEST_RUNS, _LONGEST_RUN)
-        self._parts = max(1, size // _EXAMPLES_IN_PART) if model.loss.draws_noise else 1
+        self.parts = max(1, size // _EXAMPLES_IN_PART) if model.loss.draws_noise else 1
         self._batch = model.batch_size(collisions)
+        contexts = windowing.expected_pairs / tokens
+        # Each token that a run's windows span has a damper, and short runs span many more.
+        room = _ROUND_TOKENS * min(1, 2 * self._run_length / (self._run_length + contexts))
+        self.shards_per_round = math.ceil(
+            min(len(windowing) * min(1, round_examples / tokens), room / windowing.most_tokens)
+        )
+        wideness = max(1, contexts / _USUAL_CONTEXTS)
+        self._most_steps = _MOST_SUMMED_RATE / math.sqrt(wideness) / model.first_rate
+        width, offsets = model.inputs.shape[1], 2 * windowing.radius + 1
+        self._positions = _new_positions(
+            offsets * weighs_positions, width, size // self._run_length
+        )
         self._windows = windowing.new_windows(self.shards_per_round)
         self._repeats = np.empty_like(self._windows.tokens, np.float32)
-        wideness = max(1, windowing.expected_pairs / tokens / _USUAL_CONTEXTS)
-        span = self._run_length + 2 * windowing.radius + 1
-        self._batches = MiniBatches(
-            aligned_zeros((2, size, model.inputs.shape[1]), np.float32),
-            aligned_zeros((2, size), np.int32),
-            aligned_zeros((2, size), np.int32),
-            aligned_zeros((2, size // self._run_length, span), np.float32),
-            np.zeros(len(model.inputs), np.float32),
-            _MOST_SUMMED_RATE / math.sqrt(wideness) / model.first_rate,
+        self._hidden = aligned_zeros((2, size, width), np.float32)
+        self._rooms = ObjectPool(
+            lambda: (np.zeros(len(model.inputs), np.float32), np.zeros((2, size), np.int32))
         )
+        self._deals = Ahead(self._deal)
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
-        model, parts, size = self._model, self._parts, self._batches.targets.shape[1]
-        part_of = deal(len(model.outputs), parts, this_round.random)
-        predictor = model.predictor(part_of, parts, self._batch)
-        slots = range(len(this_round.shards))
-        runs = np.concatenate(list(workers.map(partial(self._runs, this_round), slots)))
-        runs = runs[this_round.random.permutation(len(runs))]
-        source = Runs(*self._windows, self._repeats, runs, self._run_length, self._positions)
-        rates = this_round.rates(math.ceil(len(runs) * self._run_length / size))
-        threads, seed = min(workers.count, 2 * parts - 1), this_round.new_seed()
-        column_cuts = _cut_columns(model.inputs.shape[1], threads)
-        # The damping comes first, so that the short tasks at the end can even out the threads.
-        tasks = np.roll(np.arange(len(column_cuts) + parts), 1)
-        losses: Doubles = np.zeros(parts)
+        model, (part_of, predictor) = self._model, self._deals.take(this_round, workers)
+        source = self._list_runs(this_round, workers)
+        examples = self._prepare(source, part_of, workers)
+        threads = min(workers.count, 4 * self.parts - 3)
+        sharing = share_out(source, model.inputs.shape[1], threads)
+        stages = Stages(model.inputs, self._positions, source, self._hidden, sharing)
+        rates, seed = this_round.rates(len(examples.rows)), this_round.new_seed()
+        losses: Doubles = np.zeros(self.parts)
+        span = self._run_length + 2 * self._windowing.radius + 1
 
         def work(thread: int, counters: Longs) -> None:
-            # A thread that keeps to its own tasks finds their rows in its cache.
-            is_own = (np.arange(len(tasks)) - 1) % threads == thread
+            scratch = new_scratch(self._size, model.candidates, model.inputs.shape[1])
+            sums = aligned_zeros((span * BAND,), np.float32)
             train_runs(
-                model.inputs,
-                predictor,
-                source,
-                part_of,
-                self._batches,
-                column_cuts,
-                rates,
-                seed,
-                losses,
-                counters,
-                np.concatenate([tasks[is_own], tasks[~is_own][::-1]]),
-                new_scratch(size, model.candidates, model.inputs.shape[1]),
-                new_run_room(self._run_length, self._windowing.radius),
+                stages, predictor, examples, rates, seed, losses, counters, thread, scratch, sums
             )
 
-        trained = this_round.run(workers, threads, work, len(tasks), len(runs) * self._run_length)
+        counters = COUNTERS_OF_RANGE * (len(sharing.column_cuts) - 1)
+        trained = this_round.run(workers, threads, work, counters, examples.rows.size)
         return float(losses.sum()), trained
 
     def state(self) -> dict[str, Floats]:
         weights = self._positions.weights[:, : self._model.dim]
         return self._model.state() | ({"positions": weights} if len(weights) else {})
 
-    def _runs(self, this_round: Round, slot: int) -> Ids:
-        room = Windows(*(array[slot] for array in self._windows))
-        shard = self._windowing.shard(this_round.shards[slot], this_round.epoch_seed, room)
-        runs = np.empty((math.ceil((shard.end - shard.first) / self._run_length), 5), np.int32)
-        list_runs(room.starts, room.ends, slot, shard.first, shard.end, self._run_length, runs)
-        count_repeats(room, shard.first, shard.end, self._repeats[slot])
+    def _deal(self, random: np.random.Generator) -> tuple[Ids, Predictor]:
+        part_of = deal(len(self._model.outputs), self.parts, random)
+        return part_of, self._model.predictor(part_of, self.parts, self._batch)
+
+    def _list_runs(self, this_round: Round, workers: Workers) -> Runs:
+        of_shard = partial(self._runs_of_shard, this_round, this_round.new_seed() // 2)
+        runs = np.concatenate(list(workers.map(of_shard, range(len(this_round.shards)))))
+        runs = runs.take(this_round.random.permutation(len(runs)), axis=0)
+        places = np.cumsum(np.insert(runs[:, HIGH] - runs[:, LOW], 0, 0), dtype=np.int64)
+        dampers, length = np.empty(places[-1], np.float32), self._run_length
+        return Runs(
+            *self._windows, self._repeats, runs, places, dampers, length, self._size // length
+        )
+
+    def _runs_of_shard(self, this_round: Round, seed: int, slot: int) -> Ids:
+        windowing, room = self._windowing, Windows(*(array[slot] for array in self._windows))
+        shard = windowing.shard(
+            this_round.shards[slot], this_round.epoch_seed, room, at_widest=True
+        )
+        count = math.ceil((shard.end - shard.first) / self._run_length)
+        runs = np.full((count, RADIUS + 1), slot, np.int32)
+        radii = 1 if windowing.is_dynamic else windowing.radius, windowing.radius, seed + slot
+        list_runs(room.starts, room.ends, (shard.first, shard.end, self._run_length), radii, runs)
         return runs
 
+    def _prepare(self, source: Runs, part_of: Ids, workers: Workers) -> Examples:
+        batches = math.ceil(len(source.runs) / source.runs_in_batch)
+        rows, targets = np.empty((2, batches, self._size), np.int32)
+        examples = Examples(rows, targets, np.zeros((batches, self.parts + 1), np.int32))
 
-def _new_positions(offsets: int, width: int) -> Positions:
+        def prepare(span: slice) -> None:
+            with self._rooms.borrow() as room:
+                some = span.start, span.stop
+                prepare_batches(source, some, part_of, self._most_steps, examples, *room)
+
+        workers.each(prepare, tiles(batches, max(1, batches // (8 * workers.count))))
+        return examples
+
+
+def _new_positions(offsets: int, width: int, runs: int) -> Positions:
     """They start as plain CBOW."""
-    is_context = np.arange(offsets) != offsets // 2
-    weights = aligned_zeros((offsets, width), np.float32)
-    weights[is_context] = 1
-    return Positions(weights, (_POSITION_RATE * is_context).astype(np.float32))
+    weights, samples = (
+        aligned_zeros((offsets, width), np.float32),
+        math.ceil(runs / RUNS_PER_SAMPLE),
+    )
+    weights[np.arange(offsets) != offsets // 2] = 1
+    moves = aligned_zeros((samples, offsets, width), np.float32)
+    return Positions(weights, moves, _POSITION_RATE * runs / samples)
 
 
-def _cut_columns(width: int, threads: int) -> Longs:
-    """A range of whole cache lines for each thread. No cut changes the result."""
-    lines = math.ceil(width / _FLOATS_IN_CACHE_LINE)
-    shares = min(threads, lines)
-    return np.minimum(width, np.arange(shares + 1) * lines // shares * _FLOATS_IN_CACHE_LINE)
+def share_out(source: Runs, width: int, threads: int) -> Sharing:
+    """Stages 1 and 3 are about half the work, so half the threads should find some."""
+    bands = math.ceil(width / BAND)
+    ranges = min(threads, bands)
+    cuts = np.minimum(width, np.arange(ranges + 1) * bands // ranges * BAND)
+    run_groups = 1 if threads <= 2 * ranges else min(source.runs_in_batch, 2 * threads // ranges)
+    together = source.runs_in_batch if run_groups > 1 else 1
+    spans = np.diff(np.append(source.places[::together], source.places[-1]))
+    moves = aligned_zeros((bands, BAND * int(spans.max())), np.float32)
+    return Sharing(cuts, run_groups, power_of_two_under(run_groups, _MOST_WORD_GROUPS), moves)

@@ -96,7 +96,7 @@ class PredictiveModel:
         """The output side, with noise tables for one deal of the contexts."""
         size = len(part_of)
         tables = NoiseTables(
-            np.zeros((size, 3), np.uint32), np.empty(parts + 1, np.int64), np.empty(parts)
+            aligned_zeros((size, 4), np.uint32), np.empty(parts + 1, np.int64), np.empty(parts)
         )
         build_tables(self.noise, part_of, tables, np.empty(size), np.empty(size, np.int32))
         return Predictor(

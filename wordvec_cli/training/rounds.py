@@ -1,9 +1,10 @@
 """What the schedules share: an epoch is cut into rounds, and a round's threads run one kernel."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from wordvec_cli.kernels.tasks import STOPPED, TRAINED, new_counters
 from wordvec_cli.parallel import Workers
 
 _FINAL_RATE_SHARE = 1e-4
+Deal = TypeVar("Deal")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,20 @@ class Round:
         finally:
             counters[STOPPED, 0] = 1
         return int(counters[TRAINED, 0])
+
+
+class Ahead(Generic[Deal]):
+    """Dealing takes one thread a time that grows with the vocabulary, so it runs a round ahead."""
+
+    def __init__(self, deal: Callable[[np.random.Generator], Deal]) -> None:
+        self._deal = deal
+        self._coming: Future[Deal] | None = None
+
+    def take(self, this_round: Round, workers: Workers) -> Deal:
+        dealt = self._coming.result() if self._coming else self._deal(this_round.random)
+        following = this_round.following
+        self._coming = workers.start(partial(self._deal, following.random)) if following else None
+        return dealt
 
 
 class Schedule(Protocol):

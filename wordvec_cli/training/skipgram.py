@@ -1,7 +1,6 @@
 """Skip-gram's schedule: each round's pairs are sorted into blocks that share no rows."""
 
 import math
-from functools import partial
 from threading import Lock
 
 import numpy as np
@@ -12,7 +11,7 @@ from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.parallel import ObjectPool, Workers
 from wordvec_cli.training.model import PredictiveModel, deal
 from wordvec_cli.training.pair_sources import PairSource
-from wordvec_cli.training.rounds import Round
+from wordvec_cli.training.rounds import Ahead, Round
 from wordvec_cli.training.schedule import block_order, count_parts
 
 _PAIRS_PER_WORD_IN_ROUND = 200
@@ -52,12 +51,12 @@ class SkipGramSchedule:
             np.empty(self.shards_per_round, np.int64),
             np.empty((self.shards_per_round, self.parts**2 + 1), np.int32),
         )
-        self._coming: tuple[Bytes, Bytes, Predictor] | None = None
+        self._deals = Ahead(self._deal)
         self._readers = ObjectPool(lambda: (source.reader(), np.empty(source.most_pairs, np.int32)))
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
         model, parts, random = self._model, self.parts, this_round.random
-        word_parts, context_parts, predictor = self._coming or self._deal(random)
+        word_parts, context_parts, predictor = self._deals.take(this_round, workers)
         source = self._sorted._replace(offsets=self._sorted.offsets[: len(this_round.shards)])
         filled, filling = 0, Lock()
 
@@ -82,11 +81,7 @@ class SkipGramSchedule:
                 model.inputs, predictor, source, order, rates, seed, losses, counters, scratch
             )
 
-        # Dealing takes one thread a time that grows with the vocabulary, so it is done meanwhile.
-        following = this_round.following
-        dealing = workers.start(partial(self._deal, following.random)) if following else None
         trained = this_round.run(workers, parts, work, 2 * parts, int(sizes.sum()))
-        self._coming = dealing.result() if dealing else None
         return float(losses.sum()), trained
 
     def state(self) -> dict[str, Floats]:
