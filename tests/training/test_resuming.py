@@ -40,26 +40,27 @@ def stopping_after(epochs, folder):
     return TrainingHooks(stop, checkpoints=Checkpoints(folder, every=0))
 
 
+@pytest.mark.parametrize("is_warm", [False, True])
 @pytest.mark.parametrize(
     "options", [{}, {"model": "skipgram"}, {"model": "glove"}, {"preset": "best"}], ids=str
 )
-def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options):
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path, write, options, is_warm):
     source, settings, logs = (
         TextSource([write(TEXT)]),
         Settings(dim=8, epochs=4, **options),
         ([], []),
     )
-    whole = fit(source, settings, threads=1, hooks=TrainingHooks(logs[0].append))
+    init = train_parts(topic_text(7, 30, 1000).splitlines(), settings) if is_warm else None
+    whole = fit(source, settings, 1, TrainingHooks(logs[0].append), init)
     with pytest.raises(KeyboardInterrupt):
-        fit(source, settings, threads=2, hooks=stopping_after(2, tmp_path))
+        fit(source, settings, 2, stopping_after(2, tmp_path), init)
     rounds = []
     checkpoints = Checkpoints(tmp_path)
     checkpoints.save_if_due = lambda job, state, tally: rounds.append(tally.rounds)
-    resumed = fit(
-        source, settings, threads=3, hooks=TrainingHooks(logs[1].append, checkpoints=checkpoints)
-    )
+    resumed = fit(source, settings, 3, TrainingHooks(logs[1].append, checkpoints=checkpoints), init)
     assert rounds[0] > 2
     assert np.array_equal(resumed.rows(), whole.rows())
+    assert not whole.subwords or np.array_equal(resumed.subwords.matrix, whole.subwords.matrix)
     assert logs[0] == logs[1]
 
 

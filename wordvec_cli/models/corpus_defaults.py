@@ -13,6 +13,8 @@ _MOST_COUNTED_SHARE = 0.02
 _FEWEST_TOKENS_TO_THIN = 10_000
 FEWEST_EPOCHS, _MOST_EPOCHS = 3, 30
 _EPOCHS_FOR_A_MILLION_TOKENS = 30
+# More passes over a small text would wash out what the old vectors knew.
+WARM_START_GAIN = 5
 
 
 def epochs_for(tokens: int) -> int:

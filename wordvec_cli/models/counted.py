@@ -3,7 +3,7 @@
 import hashlib
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from wordvec_cli.provenance import Step, canonical_json
 from wordvec_cli.training.fitted import Fitted, check_emit
 from wordvec_cli.training.job import TrainingHooks, TrainingJob
 
+if TYPE_CHECKING:
+    from wordvec_cli.training.warm_start import WarmStart
+
 Sides = tuple[Floats, Floats]
 """A row for each word, and a row for each context."""
 
@@ -30,6 +33,7 @@ class MatrixRun(NamedTuple):
     random: np.random.Generator
     workers: Workers
     hooks: TrainingHooks
+    warm: "WarmStart | None"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +50,7 @@ class CountModel(Model):
     @abstractmethod
     def factorize(self, matrix: Matrix, run: MatrixRun) -> Sides: ...
 
-    def for_matrix(self, matrix: Matrix) -> Self:
+    def for_matrix(self, matrix: Matrix, is_warm: bool = False) -> Self:
         """With no field left AUTO."""
         return self
 
@@ -64,22 +68,31 @@ class CountModel(Model):
         matrix = self._matrix(job)
         if not len(matrix.cells):
             raise WvError(f"{matrix.name}: the matrix holds no counts")
-        model = self.for_matrix(matrix)
+        model = self.for_matrix(matrix, is_warm=job.init is not None)
         check_emit(model.emit, matrix.words, matrix.contexts)
         shape = f"{len(matrix.words):,} x {len(matrix.contexts):,}"
         progress.note(f"{self.name}: a matrix of {shape}, with {len(matrix.cells):,} cells")
         job.hooks.on_size(4 * self.dim * (len(matrix.words) + len(matrix.contexts)))
         # Only a matrix that wv counted in one go is settled by its provenance.
         digest = _digest(matrix, [step["command"] for step in matrix.provenance] != ["cooc"])
-        step = Step(command="train", options=model.recorded(), input_sha256=digest)
+        options = model.recorded() | ({"init": job.init.fingerprint()} if job.init else {})
+        step = Step(command="train", options=options, input_sha256=digest)
+        warm = None
+        if job.init:
+            from wordvec_cli.training.warm_start import WarmStart
+
+            warm = WarmStart(job.init, matrix.words, options, job.threads)
         if job.hooks.checkpoints:
             job.hooks.checkpoints.version_1_input = _digest(matrix, with_cells=False)
         with tile_workers(job.threads) as workers:
-            run = MatrixRun(step, np.random.default_rng([self.seed, 0]), workers, job.hooks)
+            run = MatrixRun(step, np.random.default_rng([self.seed, 0]), workers, job.hooks, warm)
             word_rows, context_rows = model.factorize(matrix, run)
         fitted = Fitted(matrix.words, word_rows, matrix.contexts, context_rows)
         fitted = fitted.only(_words_with_cells(matrix))
-        return fitted.vectors(model.emit, matrix.tokenizer, [*matrix.provenance, step])
+        steps = [*matrix.provenance, step]
+        if warm:
+            return warm.vectors(fitted, matrix.tokenizer, steps)
+        return fitted.vectors(model.emit, matrix.tokenizer, steps)
 
     def _matrix(self, job: TrainingJob) -> Matrix:
         if not isinstance(job.source, Matrix):

@@ -19,7 +19,7 @@ class Lsa(CountModel):
     weighting: Literal["log-entropy", "tfidf"] = "log-entropy"
     singular_exponent: float = 0.5
 
-    def for_matrix(self, matrix: Matrix) -> Self:
+    def for_matrix(self, matrix: Matrix, is_warm: bool = False) -> Self:
         if matrix.unit == "windows":
             raise WvError(
                 f"{matrix.name} counts windows, but LSA needs `wv cooc --documents`; "

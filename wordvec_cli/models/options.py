@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin
 
 from wordvec_cli.core.parameters import WINDOW, Window
 from wordvec_cli.core.vectors import VectorSet
+from wordvec_cli.errors import ArgumentError, UsageError, WvError
 from wordvec_cli.models import MODELS
 from wordvec_cli.models.base import Model
-from wordvec_cli.models.predictive import Preset
+from wordvec_cli.models.predictive import Preset, WindowModel
 from wordvec_cli.options.common import MEMORY, SEED
+from wordvec_cli.options.keywords import group_keywords
 from wordvec_cli.options.option import Option
 from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.provenance import training_options
@@ -94,4 +96,19 @@ def model_for(options: Mapping[str, Any], init: VectorSet | None = None) -> Mode
         kind = model.__dataclass_fields__[name].type
         if get_origin(kind) is Literal and options[name] not in get_args(kind):
             raise does_not_apply(f"{name} {options[name]}", f"--model {model.name}")
-    return model.of(options)
+    is_inherited = issubclass(model, WindowModel) and "preset" not in options
+    return model.of(options, _inherited(init) if init and is_inherited else None)
+
+
+def _inherited(old: VectorSet) -> dict[str, Any]:
+    """The options that shaped the old vectors. A file records none that was switched off."""
+    made, keywords = training_options(old.provenance), group_keywords(ModelOptions)
+    options: dict[str, Any] = {"position_weights": False, "subwords": "none", "word_weight": 1.0}
+    if old.subwords is not None:
+        options["subwords"] = f"{old.subwords.shortest}-{old.subwords.longest}"
+    for name in made.keys() & {"window", *options}:
+        try:
+            options[name] = keywords[name].checked(made[name])
+        except (ArgumentError, UsageError) as error:
+            raise WvError(f"{old.name}: the record of its training is corrupt: {error}") from None
+    return options

@@ -5,24 +5,23 @@ from dataclasses import replace
 from wordvec_cli import progress
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.tiles import tile_workers
-from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
+from wordvec_cli.core.tokenizer import Tokenizer
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError
+from wordvec_cli.models.inheritance import check_freeze, inherited_dim, spelled_as
 from wordvec_cli.models.predictive import WindowModel
 from wordvec_cli.options.option import AUTO
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
 from wordvec_cli.text.corpus import Corpus, encode_text
 from wordvec_cli.text.pair_files import encode_pairs
-from wordvec_cli.text.source import TextSource
-from wordvec_cli.text.tokenizers.words import WordTokenizer
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 from wordvec_cli.training.blending import blend
 from wordvec_cli.training.epochs import check_finite, run_epochs
-from wordvec_cli.training.fitted import Fitted, check_emit
+from wordvec_cli.training.fitted import Emit, Fitted, check_emit
 from wordvec_cli.training.job import TrainingJob
-from wordvec_cli.training.warm_start import WarmStart
+from wordvec_cli.training.old_space import contexts_suit
 
 # A loss this many times that of a model that knows nothing can only be divergence.
 _DIVERGED_LOSS_RATIO = 2
@@ -35,10 +34,10 @@ def fit_windows(model: WindowModel, job: TrainingJob) -> VectorSet:
             f"{source.name}: the input is a matrix, but {model.name} learns from text or pairs; "
             "give it the text, or choose --model glove, ppmi or lsa"
         )
+    check_freeze(model.freeze, init)
     if init is not None:
-        model, source = _inherit(model, source, init)
-    elif model.freeze:
-        raise UsageError("--freeze needs --init, the vectors to hold still")
+        model = _inherit(model, init)
+        source = source if model.pairs else spelled_as(init, source)
     if vocabulary is not None and "min_count" not in model.given:
         model = replace(model, min_count=1)
     word_filter = VocabularyFilter(
@@ -61,11 +60,13 @@ def _train(
 ) -> VectorSet:
     rows = model.new_rows(corpus)
     job.hooks.on_size(4 * model.dim * (len(corpus.words) + len(corpus.contexts)))
-    warm = job.init and WarmStart(job.init, corpus, rows, step["options"])
-    lengths, composing = model.ngram_lengths(), None
-    schedule, frequencies = model.schedule(rows, corpus, has_short_rounds=bool(lengths or warm))
-    if warm:
-        schedule = warm.around(schedule, model.epochs)
+    lengths, composing, warm = model.ngram_lengths(), None, None
+    schedule, frequencies = model.schedule(rows, corpus, has_short_rounds=bool(lengths or job.init))
+    if job.init:
+        from wordvec_cli.training.warm_windows import WarmWindows
+
+        warm = WarmWindows(job.init, corpus, rows, step["options"], job.threads)
+        schedule = warm.around(schedule, frequencies, lengths, model.word_weight)
     elif lengths:
         from wordvec_cli.training.subwords import WithSubwords
 
@@ -78,7 +79,10 @@ def _train(
         examples = run_epochs(
             schedule, model.plan, step, _DIVERGED_LOSS_RATIO * worst_loss, workers, job.hooks
         )
-    trained = rows.moved(composing.own_rows if composing else rows.inputs.__getitem__)
+    if warm:
+        trained = warm.settle(adds_ngrams=bool(model.given & {"subwords", "preset"}))
+    else:
+        trained = rows.moved(composing.own_rows if composing else rows.inputs.__getitem__)
     if not examples:
         raise WvError(
             f"{corpus.name}: no two words were left on one line, so nothing was learnt; "
@@ -94,7 +98,7 @@ def _train(
 
     fitted = Fitted(corpus.words, inputs, corpus.contexts, outputs).only(trained)
     if warm:
-        return warm.finish(warm.merged(fitted).vectors("word", tokenizer, [step]))
+        return warm.vectors(fitted, tokenizer, [step])
     subwords = composing.subwords(model.dim) if composing else None
     if model.emit == "blend":
         with tile_workers(job.threads) as workers:
@@ -118,24 +122,12 @@ def _check(corpus: Corpus, model: WindowModel, vocabulary: Vocabulary | None) ->
         progress.note(f"{missing:,} words of --vocab are absent or too rare, and get no vector")
 
 
-def _inherit(
-    model: WindowModel, source: TextSource, old: VectorSet
-) -> tuple[WindowModel, TextSource]:
-    """New words must be spelled as the old ones were, and have as many dimensions."""
-    if old.tokenizer != NO_TOKENIZER and not model.pairs:
-        asked = source.tokenizer
-        if isinstance(asked, WordTokenizer) and isinstance(old.tokenizer, WordTokenizer):
-            # The options that cut the old text must still do, whatever the newest rules are.
-            asked = replace(asked, rules=old.tokenizer.rules)
-        if asked != old.tokenizer and source.tokenizer not in (NO_TOKENIZER, WordTokenizer()):
-            raise UsageError(f"{old.name} has its own tokeniser, so --init takes no other")
-        source = source.tokenized_as(old.tokenizer)
-    if old.senses is not None:
-        progress.note(f"{old.name}: its senses stay only as rows, which `wv senses` cannot use")
-    if "dim" in model.given and model.dim != old.dim:
-        raise UsageError(f"{old.name} has {old.dim} dimensions, so --dim cannot be {model.dim}")
-    if model.recorded().keys() & {"subwords", "position_weights", "preset"}:
-        raise UsageError("--init does not apply to --subwords, --position-weights or --preset")
-    if model.emit not in (AUTO, "word"):
+def _inherit(model: WindowModel, old: VectorSet) -> WindowModel:
+    """The result is in the old file's space, so it is blended only if it carries on a blend."""
+    if model.emit in ("context", "sum"):
         raise UsageError(f"--init does not apply to --emit {model.emit}")
-    return replace(model, dim=old.dim), source
+    is_blend = contexts_suit(old, model.recorded() | {"emit": "blend"}) and not model.pairs
+    emit: Emit = "blend" if is_blend else "word"
+    if model.emit not in (AUTO, emit):
+        progress.note(f"the result keeps the space of {old.name}, so --emit has no effect")
+    return replace(model, dim=inherited_dim(model, old), emit=emit)

@@ -21,9 +21,10 @@ from wordvec_cli.streams.spool import Spool
 from wordvec_cli.text.corpus import Corpus
 from wordvec_cli.training.epochs import check_finite, run_epochs
 from wordvec_cli.training.job import TrainingHooks
+from wordvec_cli.training.old_space import OldSpace
 from wordvec_cli.training.pair_sources import SHARD_PAIRS, WindowPairs
 from wordvec_cli.training.skipgram import SkipGramSchedule
-from wordvec_cli.training.warm_start import FrozenRows, start_from
+from wordvec_cli.training.warm_start import FrozenRows
 
 _TOKENS_AT_ONCE = 1 << 18
 # A sense is trained on contexts that were chosen for being alike, which exaggerates it.
@@ -70,9 +71,8 @@ def train_senses(
     training = SkipGram(dim=vectors.dim, epochs=settings.epochs, seed=settings.seed)
     training = training.for_corpus(corpus.words.counts)
     model = training.new_rows(marked)
-    scale, has_contexts = start_from(
-        vectors, words[word_of], corpus.words, model, training.recorded()
-    )
+    space = OldSpace(vectors, words[word_of], training.recorded(), workers.count)
+    space.fill(model.inputs, model.outputs, corpus.words)
     windowing = Windowing(marked, training.window, training.sample, True, SHARD_PAIRS)
     schedule = FrozenRows(
         SkipGramSchedule(model, _SensePairs(windowing, word_of)),
@@ -80,14 +80,14 @@ def train_senses(
         np.arange(size),
         settings.epochs,
     )
-    held = 0 if has_contexts else settings.epochs // 3
+    held = 0 if space.has_contexts else settings.epochs // 3
     schedule = FrozenRows(schedule, model.inputs, np.arange(size, len(word_of)), held)
     run_epochs(schedule, training.plan, step, _WORST_LOSS, workers, TrainingHooks())
     check_finite(training.plan, model.inputs)
 
     # A word's vector is about the mean of its senses', weighted by their shares. Making it exactly
     # so takes out what this training would have changed in the word itself.
-    rows = model.inputs[size:, : vectors.dim] / np.float32(scale)
+    rows = space.out_of_model(model.inputs[size:, : vectors.dim])
     starts = np.flatnonzero(np.diff(senses.owners, prepend=-1))
     means = np.add.reduceat(rows * senses.shares[:, None], starts)
     offsets = rows - np.repeat(means, np.diff(starts, append=len(rows)), axis=0)

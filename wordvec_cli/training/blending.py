@@ -1,11 +1,14 @@
 """Word vectors that take in what their context vectors know."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles
+from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import cross, gram, multiply_in_place
+from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.whitening import whitening
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.fitted import Fitted
@@ -13,6 +16,7 @@ from wordvec_cli.training.fitted import Fitted
 _COUNT_EXPONENT = 0.5
 _WHITENING = 0.45
 _RIDGE = 1e-4
+_USUAL_PRODUCT = -3.0
 
 
 def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
@@ -22,18 +26,14 @@ def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
     partly whitened, so that no few directions decide every cosine.
     """
     words, contexts = fitted.word_rows, fitted.context_rows
-    weights = fitted.words.counts**_COUNT_EXPONENT
-    weights = (weights / weights.sum()).astype(np.float32)[:, None]
-    mean = cross(weights, words, workers)[0].astype(np.float32)
+    weights = _weights(fitted.words.counts)
+    mean = _mean(words, weights, workers)
     words -= mean
-    centred = contexts - cross(weights, contexts, workers)[0].astype(np.float32)
-    weighted = centred * weights
-    prediction = np.linalg.solve(
-        _with_ridge(cross(weighted, centred, workers)), cross(weighted, words, workers)
-    )
+    centred = contexts - _mean(contexts, weights, workers)
+    prediction = _prediction(centred, words, weights, workers)
     multiply_in_place(centred, BLENDED_SHARE * prediction, workers)
     words += centred
-    values, axes = np.linalg.eigh(_with_ridge(gram(words * np.sqrt(weights), workers)))
+    values, axes = _principal_axes(words, weights, workers)
     forward, backward = whitening(values / values.mean(), axes, _WHITENING)
     multiply_in_place(words, forward, workers)
     # The inverse, so that the products of words and contexts stay as they were.
@@ -41,6 +41,61 @@ def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
     if subwords is not None:
         subwords.matrix[:] -= mean
         multiply_in_place(subwords.matrix, forward, workers)
+
+
+class Unblending(NamedTuple):
+    """What `blend` did to a model's two sides."""
+
+    forward: Floats
+    """Whitens words, and takes contexts back to the model."""
+    backward: Floats
+    """Its inverse. Both are symmetric."""
+    mean: Floats
+    context_mean: Floats
+    share: Floats
+    """Takes a centred context vector to what it adds to its word."""
+
+
+def unblending(blended: VectorSet, workers: Workers) -> Unblending:
+    """No file holds this, so it is worked out from blended words and their contexts."""
+    weights = _weights(np.maximum(blended.words.counts, 1))
+    words, contexts = np.array(blended.rows()), np.array(blended.contexts().rows())
+    values, axes = _principal_axes(words, weights, workers)
+    # Whitening raised each variance to a power.
+    values **= 1 / (1 - _WHITENING)
+    onto_axes = whitening(values / values.mean(), axes, _WHITENING, ridge=_RIDGE)
+    forward, backward = (one @ axes.T for one in onto_axes)
+    multiply_in_place(words, backward, workers)
+    multiply_in_place(contexts, forward, workers)
+    context_mean = _mean(contexts, weights, workers)
+    contexts -= context_mean
+    # What the contexts predict of a blend is their prediction of the word, and its share again.
+    share = _prediction(contexts, words, weights, workers) * BLENDED_SHARE / (1 + BLENDED_SHARE)
+    # The words' mean is lost, but most products must be negative. The shortest that does so serves.
+    mean = _USUAL_PRODUCT * context_mean / max(1, float(context_mean @ context_mean))
+    parts = forward, backward, mean, context_mean, share
+    return Unblending(*(part.astype(np.float32) for part in parts))
+
+
+def _principal_axes(rows: Floats, weights: Floats, workers: Workers) -> tuple[Doubles, Doubles]:
+    return np.linalg.eigh(_with_ridge(gram(rows * np.sqrt(weights), workers)))
+
+
+def _weights(counts: Longs) -> Floats:
+    weights = counts**_COUNT_EXPONENT
+    column: Floats = (weights / weights.sum()).astype(np.float32)[:, None]
+    return column
+
+
+def _mean(rows: Floats, weights: Floats, workers: Workers) -> Floats:
+    mean: Floats = cross(weights, rows, workers)[0].astype(np.float32)
+    return mean
+
+
+def _prediction(given: Floats, wanted: Floats, weights: Floats, workers: Workers) -> Doubles:
+    weighted = given * weights
+    square = _with_ridge(cross(weighted, given, workers))
+    return np.linalg.solve(square, cross(weighted, wanted, workers)).astype(np.float64)
 
 
 def _with_ridge(square: Doubles) -> Doubles:

@@ -4,14 +4,18 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros, check_memory
 from wordvec_cli.core.matrix import Band, Matrix
+from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels import glove as kernels
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.model import check_model_fits, deal, initial_rows
 from wordvec_cli.training.rounds import Round
 from wordvec_cli.training.schedule import block_order, count_parts
+from wordvec_cli.training.warm_start import WarmStart
 
 _WEIGHT_EXPONENT = 0.75
 _MOST_PARTS = 64
+# An old row has been trained already. At a new row's sum of one, it would soon forget that.
+_SQUARES_OF_OLD, _SQUARES_OF_HELD = 30.0, 1e30
 
 
 def logs_and_weights(band: Band, x_max: float) -> tuple[Floats, Floats]:
@@ -41,6 +45,22 @@ class GloveSchedule:
         self._parts = count_parts(min(sizes), count, _MOST_PARTS)
         self._cells = aligned_zeros((count,), kernels.CELL)
         self._starts, self.untrained_loss = self._sort(matrix, x_max, random, workers)
+        self._held: list[tuple[kernels.Side, Longs]] = []
+        self._held_epochs = 0
+
+    def start_from(self, warm: WarmStart, contexts: Vocabulary) -> None:
+        warm.fill(self.words.rows, self.contexts.rows, contexts)
+        self._held_epochs = warm.held_epochs
+        self._held = [(self.words, warm.known)]
+        if warm.space.is_sum:
+            self._held.append((self.contexts, warm.known))
+
+    def _hold(self, epoch: int) -> None:
+        """AdaGrad divides a row's steps by the root of its sum of squares. Its bias trains on."""
+        if epoch <= self._held_epochs + 1:
+            squares = _SQUARES_OF_HELD if epoch <= self._held_epochs else _SQUARES_OF_OLD
+            for side, ids in self._held:
+                side.extras[ids, kernels.ROW_SQUARES] = squares
 
     def _sort(
         self, matrix: Matrix, x_max: float, random: np.random.Generator, workers: Workers
@@ -90,6 +110,7 @@ class GloveSchedule:
         return starts, loss / len(self._cells)
 
     def train(self, this_round: Round, workers: Workers) -> tuple[float, int]:
+        self._hold(this_round.epoch)
         parts = self._parts
         order = block_order(parts, workers.count, this_round.random)
         losses: Doubles = np.zeros(parts**2)

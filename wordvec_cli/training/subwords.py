@@ -26,6 +26,11 @@ _WORDS_AT_ONCE = 4096
 _LARGEST_GAIN = 2
 _LARGEST_MEASURED_GAIN = 1.5
 _MEASURED_COLUMNS = 8
+_IMITATING_PASSES = 5
+
+
+def bucket_count(words: Vocabulary) -> int:
+    return min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.utf8))
 
 
 class WithSubwords(ScheduleWrapper):
@@ -39,11 +44,12 @@ class WithSubwords(ScheduleWrapper):
         frequencies: Doubles,
         lengths: tuple[int, int],
         word_weight: float,
+        buckets: int | None = None,
     ) -> None:
         super().__init__(inner)
         self._composed, self._lengths = composed, lengths
         self._shares = frequencies / frequencies.sum()
-        self._buckets = min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.utf8))
+        self._buckets = buckets or bucket_count(words)
         members, self._own_rows = self._group(words, word_weight)
         check_memory(
             4 * (members.shape[1] + 3 * len(words)) * composed.shape[1],
@@ -109,6 +115,13 @@ class WithSubwords(ScheduleWrapper):
         self._hand_out.values = np.repeat(shares, np.diff(self._holders.indptr))
         self._hand_out.multiply(self._before, self._rows, workers, adds=True)
         self._compose.multiply(self._rows, self._composed, workers)
+
+    def imitate(self, targets: Floats, workers: Workers) -> None:
+        """Train towards given vectors, with no text. A row takes the mean of its words' errors."""
+        shares, dim = 1 / np.diff(self._holders.indptr).astype(np.float32), targets.shape[1]
+        for _ in range(_IMITATING_PASSES):
+            np.subtract(targets, self._composed[:, :dim], self._before[:, :dim])
+            self._pass_on(shares, workers)
 
     def state(self) -> dict[str, Floats]:
         state = self.inner.state()

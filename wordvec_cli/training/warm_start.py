@@ -7,94 +7,95 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
-from wordvec_cli.core.storage import row_norms
-from wordvec_cli.core.tokenizer import NO_TOKENIZER
+from wordvec_cli.core.subwords import Subwords
+from wordvec_cli.core.tokenizer import NO_TOKENIZER, Tokenizer
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.parallel import Workers
-from wordvec_cli.provenance import training_options
-from wordvec_cli.text.corpus import Corpus
+from wordvec_cli.provenance import Step
+from wordvec_cli.text.subwords import ngram_sums
 from wordvec_cli.training.fitted import Fitted
-from wordvec_cli.training.model import PredictiveModel
+from wordvec_cli.training.old_space import OldSpace
 from wordvec_cli.training.rounds import Round, Schedule, ScheduleWrapper
 
-# The rates suit rows about as long as skip-gram's own.
-_USUAL_LENGTH = 3.0
-
-
-def start_from(
-    old: VectorSet,
-    ids: Longs,
-    contexts: Vocabulary,
-    model: PredictiveModel,
-    options: dict[str, Any],
-) -> tuple[float, bool]:
-    """Give the model's inputs the rows `ids`, where those are not -1, times a scale.
-
-    `options` are the new training's, as provenance holds them. Returns the scale,
-    and whether the old context vectors suit the model and were put in too.
-    """
-    rows, made, scale = old.rows(ids[ids >= 0]), training_options(old.provenance), 1.0
-    is_alike = all(made.get(name) == options[name] for name in ("model", "loss", "emit"))
-    has_contexts = is_alike and old.context_vectors is not None and not made.get("position_weights")
-    if has_contexts:
-        former = old.contexts()
-        found = former.words.find_all(contexts.encoded())
-        model.outputs[found >= 0, : old.dim] = former.rows(found[found >= 0])
-    elif rows.any():
-        scale = _USUAL_LENGTH / float(np.quantile(row_norms(rows[rows.any(axis=1)]), 0.75))
-    model.inputs[ids >= 0, : old.dim] = rows * scale
-    return scale, has_contexts
+# The moves of fewer words say little of what all would share.
+_FEWEST_MOVES = 10
 
 
 class WarmStart:
     """Puts the old rows into a model, and the trained ones back among them."""
 
     def __init__(
-        self, old: VectorSet, corpus: Corpus, model: PredictiveModel, options: dict[str, Any]
+        self, old: VectorSet, words: Vocabulary, options: dict[str, Any], threads: int | None
     ) -> None:
-        self._old, self._is_frozen = old, "freeze" in options
-        self._ids = old.words.find_all(corpus.words.encoded())
-        self._known = np.flatnonzero(self._ids >= 0)
-        self._scale, self._has_contexts = start_from(
-            old, self._ids, corpus.contexts, model, options
-        )
-        self._inputs = model.inputs
+        """`options` are the new training's, as provenance holds them."""
+        self.old, self.words, self.is_frozen = old, words, "freeze" in options
+        self.subwords = old.subwords
+        """The n-grams that start the new words, and then those of the result."""
+        ids = old.words.find_all(words.encoded())
+        self.known, self._new = np.flatnonzero(ids >= 0), np.flatnonzero(ids < 0)
+        self.space = OldSpace(old, ids, options, threads)
+        # GloVe's biases are in no file.
+        is_whole = self.space.has_contexts and options["model"] != "glove"
+        epochs = options["epochs"]
+        self.held_epochs = epochs if self.is_frozen else 0 if is_whole else epochs // 3
+        """What starts from nothing must fit the old rows before those may move."""
+        if old.senses is not None:
+            progress.note(f"{old.name}: its senses stay only as rows, which `wv senses` cannot use")
         progress.note(
-            f"{old.name}: kept {len(old.words):,} words, of which {len(self._known):,} occur and "
-            f"are {'held still' if self._is_frozen else 'trained on'}; "
-            f"added {len(self._ids) - len(self._known):,}"
+            f"{old.name}: kept {len(old.words):,} words, of which {len(self.known):,} occur and "
+            f"are {'held still' if self.is_frozen else 'trained on'}; added {len(self._new):,}"
         )
 
-    def around(self, schedule: Schedule, epochs: int) -> Schedule:
-        """Contexts that start from nothing must fit the old rows before those may move."""
-        held = epochs if self._is_frozen else 0 if self._has_contexts else epochs // 3
-        return FrozenRows(schedule, self._inputs, self._known, held)
+    def fill(self, inputs: Floats, outputs: Floats, contexts: Vocabulary) -> None:
+        if self.subwords is not None:
+            spelled = ngram_means(self.subwords, self.words.take(self._new))
+            if not np.isfinite(spelled).all():
+                raise self.old.not_finite()
+            # The random start stays in, to part the words whose n-grams say the same or nothing.
+            inputs[self._new, : self.old.dim] += self.space.into_model(spelled)
+        self.space.fill(inputs, outputs, contexts)
 
-    def merged(self, fitted: Fitted) -> Fitted:
-        old = self._old
-        rows = fitted.word_rows / np.float32(self._scale)
-        if self._is_frozen:
-            ids = old.words.find_all(fitted.words.encoded())
+    def vectors(self, fitted: Fitted, tokenizer: Tokenizer, steps: list[Step]) -> VectorSet:
+        old = self.old
+        vectors = self._merged(fitted).vectors("word", tokenizer, steps)
+        return replace(
+            vectors,
+            subwords=self.subwords,
+            space=old.space if self.is_frozen else vectors.space,
+            tokenizer=old.tokenizer if tokenizer == NO_TOKENIZER else tokenizer,
+            provenance=[*old.provenance, *steps],
+        )
+
+    def _merged(self, fitted: Fitted) -> Fitted:
+        old = self.old
+        rows = self.space.vectors(fitted.word_rows, fitted.context_rows)
+        ids = old.words.find_all(fitted.words.encoded())
+        rows -= common_move(rows[ids >= 0] - old.rows(ids[ids >= 0]))
+        if self.is_frozen:
             rows[ids >= 0] = old.rows(ids[ids >= 0])
         words, word_rows = _overlay(old.words, old.rows(), fitted.words, rows)
-        trained = fitted.context_rows * np.float32(self._scale)
-        if not self._has_contexts:
+        trained = self.space.context_vectors(fitted.context_rows)
+        if not self.space.has_contexts:
             return Fitted(words, word_rows, fitted.contexts, trained)
         former = old.contexts()
         contexts, context_rows = _overlay(former.words, former.rows(), fitted.contexts, trained)
         is_shared = old.shares_words_with_contexts and fitted.contexts is fitted.words
         return Fitted(words, word_rows, words if is_shared else contexts, context_rows)
 
-    def finish(self, vectors: VectorSet) -> VectorSet:
-        old = self._old
-        return replace(
-            vectors,
-            subwords=old.subwords,
-            space=old.space if self._is_frozen else vectors.space,
-            tokenizer=old.tokenizer if vectors.tokenizer == NO_TOKENIZER else vectors.tokenizer,
-            provenance=[*old.provenance, *vectors.provenance],
-        )
+
+def common_move(moves: Floats) -> Floats:
+    """What the old words' moves share. It would only part them from the words that stayed."""
+    if len(moves) < _FEWEST_MOVES:
+        return np.zeros(moves.shape[1], np.float32)
+    common: Floats = moves.mean(axis=0, dtype=np.float64).astype(np.float32)
+    return common
+
+
+def ngram_means(subwords: Subwords, words: Vocabulary) -> Floats:
+    """Unlike a query, it counts n-grams that were never trained also where a word has no others."""
+    sums, counts = ngram_sums(subwords, words.encoded())
+    return sums / np.maximum(counts, 1).astype(np.float32)[:, None]
 
 
 class FrozenRows(ScheduleWrapper):
