@@ -25,6 +25,7 @@ def stripped(text):
         ),
         ("a&#10;b&#0;c&#xD800;d&#99999999999999999999;e&NewLine;f", "a b c d e f"),
         ("&lt;b&gt;", "<b>"),
+        ("<o:p>hi</o:p><st1:City>", " hi  "),
     ],
 )
 def test_markup_goes(text, plain):
@@ -37,6 +38,7 @@ def test_markup_goes(text, plain):
         "a < b and c > d",
         "if a<b and c>d, or x<y and z=3 or w>2",
         "vector<int> <unk> <3 <ann@example.com>",
+        "list<std::string> <mailto:ann> <a:>",
         "AT&T R&D; &nothing; &#; &#x; &#12a; &amp",
         '<a\nhref="x"> <!-- a\nb -->',
     ],

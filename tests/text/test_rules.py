@@ -32,11 +32,12 @@ def cut(text, keep_case=False):
         ("The U.S. and U.S, e.g. U.S.Army. End.Next", "the u.s. and u.s. e.g. u.s. army end next"),
         ("COVID-19 self-made 1914-18 Ту-154", "covid-19 self made 1914 18 ту-154"),
         ("L'eau qu’il dell'Italia", "l eau qu il dell italia"),
+        ("Don´t ´go´ l´eau", "don't go l eau"),
         ("aujourd'hui it's o'clock c'mon", "aujourd'hui it's o'clock c'mon"),
         ("ﬁne Ｗｉｄｅ ３.１ 𝐁𝐨𝐥𝐝 x² ﻻ", "fine wide 3.1 bold x² لا"),
         (f"ok👍🏽👍 {FAMILY}🇫🇷🇩🇪❤\ufe0fx © →", f"ok 👍 👍 {FAMILY} 🇫🇷 🇩🇪 ❤ x"),
         ('דו"ח דו״ח ג׳ירפה "שלום" a"b', "דו״ח דו״ח ג'ירפה שלום a b"),
-        ("col·lecció coŀlecció a·b", "col·lecció col·lecció a b"),
+        ("col·lecció coŀlecció a·b l·l\u0301", "col·lecció col·lecció a b l ĺ"),
         ("See https://www.Example.com/a?b=1&c=2#d, now", "see example.com now"),
         ("(www.my-site.org) [a](http://b.de:80/España)c", "my-site.org a b.de c"),
         ("John.Smith@mail.example.com. @ann 3@1.50", "john smith mail.example.com ann 3 1.50"),
@@ -52,7 +53,7 @@ def test_known_answers(text, tokens):
 
 awkward = st.sampled_from(
     [
-        *"aalLUsİΣéﬁＡ01３..,-+#'’_·\"״׳דו\u05b8\u0301\u200c\u200d👍🇫  \n",
+        *"aalLUsİΣéﬁＡ01３..,-+#'’´_·\"״׳דו\u05b8\u0301\u200c\u200d👍🇫  \n",
         *("++", "qu'", "l'", "U.S", "l·l", "Word " * 15, "x" * 70),
     ]
 )

@@ -86,6 +86,15 @@ def _skip_value(text: Bytes, place: int) -> int:
         place += 1
 
 
+@inline
+def _has_namespace(text: Bytes, name: int, end: int) -> bool:
+    """As Word's `o:p` and `st1:place` have, and neither `std::string` nor `mailto:ann`."""
+    for place in range(name + 1, min(name + 4, end)):
+        if text[U(place)] == ord(":"):
+            return is_ascii_letter(text[U(place + 1)])
+    return False
+
+
 @helper
 def _tag_end(text: Bytes, start: int, elements: Longs) -> int:
     """Past the tag at `start`, or -1. `a<b and c>d` and `List<String>` are no tags."""
@@ -115,7 +124,8 @@ def _tag_end(text: Bytes, start: int, elements: Longs) -> int:
     place += is_empty
     if text[U(place)] != _CLOSE or (has_bare_word and not has_quotes):
         return -1
-    if closes or is_empty or has_value or find_name(text, name, name_end, True, elements) >= 0:
+    is_marked = closes or is_empty or has_value or _has_namespace(text, name, name_end)
+    if is_marked or find_name(text, name, name_end, True, elements) >= 0:
         return place + 1
     return -1
 

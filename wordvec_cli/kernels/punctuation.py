@@ -49,11 +49,11 @@ def _letter_before(text: Bytes, place: int, characters: Ids) -> tuple[int, bool]
 @inline
 def joins(text: Bytes, start: int, place: int, mark: int, characters: Ids) -> bool:
     """Whether the mark at `start` stays between its neighbours."""
-    after = entry_at(text, place, characters)[0]
+    after, following = entry_at(text, place, characters)
     if mark == _DOT or mark == ord(",") or mark == ord("-"):
         if not after & DIGIT:
             return False
-    elif mark != GERSHAYIM and mark != _MIDDLE_DOT:
+    elif (mark != GERSHAYIM and mark != _MIDDLE_DOT) or after & KIND != LETTER:
         return False
     before, has_marks = _letter_before(text, start, characters)
     if mark == ord("-"):
@@ -61,6 +61,7 @@ def joins(text: Bytes, start: int, place: int, mark: int, characters: Ids) -> bo
     if mark == GERSHAYIM:
         return before & after & HEBREW != 0
     if mark == _MIDDLE_DOT:
+        has_marks |= entry_at(text, following, characters)[0] & KIND == MARK
         return not has_marks and before >> SHIFT | 32 == after >> SHIFT | 32 == ord("l")
     return not has_marks and before & DIGIT != 0
 

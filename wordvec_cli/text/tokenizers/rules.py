@@ -22,6 +22,7 @@ VOWELS = "aeiouyh" + VOWEL
 PUNCTUATION = '.,-+#@:"\N{MIDDLE DOT}'
 
 _GERESH, _GERSHAYIM = "\u05f3\u05f4"
+_ACUTE = "\N{ACUTE ACCENT}"
 _TYPED_GERSHAYIM = '([\u05d0-\u05ea][\u0591-\u05c7]*)"(?=[\u05d0-\u05ea])'
 # Ligatures, Arabic's positional forms, and wide, narrow and styled letters. All of NFKC would also
 # take Thai vowels apart, and make `x²` into `x2`.
@@ -45,7 +46,7 @@ _WORD = rf"""
     | [a-z]\#(?!{_GOES_ON})
     | (?:{"|".join(ELIDED)}) (?='[{VOWELS}])
     | (?={_LETTER}) (?:
-        {_CASED}M*-(?=0) | 0[.,](?=0) | l\N{{MIDDLE DOT}}(?=l) | HM*"(?=H)
+        {_CASED}M*-(?=0) | 0[.,](?=0) | l\N{{MIDDLE DOT}}(?=l(?!M)) | HM*"(?=H)
         | {_GOES_ON} | ['_Z](?={_GOES_ON})
     )+ (?: (?<=[a-z]) \+\+ (?![a-zVC+]) )?
 """
@@ -53,7 +54,7 @@ _WORD = rf"""
 
 def spelled(text: str, keep_case: bool, version: int) -> str:
     if version > 1 and not text.isascii():
-        text = re.sub(_VARIANT, _plain_letters, text).replace(_GERESH, "'")
+        text = re.sub(_VARIANT, _plain_letters, text).replace(_GERESH, "'").replace(_ACUTE, "'")
         if '"' in text:
             text = re.sub(_TYPED_GERSHAYIM, rf"\1{_GERSHAYIM}", text)
     return normalized(text, keep_case)
@@ -68,7 +69,7 @@ def shape_of(character: str, version: int) -> str:
     category = unicodedata.category(character)
     if character in _JOINERS:
         return _JOINERS[character]
-    if character in APOSTROPHES or (character == _GERESH and version > 1):
+    if character in APOSTROPHES or (character in (_GERESH, _ACUTE) and version > 1):
         return APOSTROPHE if version > 1 else JOINER
     if _is_invisible(character, category):
         return INVISIBLE
