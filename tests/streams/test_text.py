@@ -52,3 +52,19 @@ def test_a_folder_is_its_visible_files_in_order(tmp_path, write):
     wanted = [write("x", name) for name in ("a/z", "b", "c/d/e")]
     write("x", ".git/config")
     assert list_files([tmp_path]) == wanted
+
+
+@given(
+    st.lists(st.sampled_from([b"a", b"b" * 8, b"c" * 90, b"\n", b"\xc3", b"\xa9", "中".encode()])),
+    st.sampled_from([50, 1 << 20]),
+)
+def test_long_runs_of_ascii_hide_no_fault(write, monkeypatch, pieces, size):
+    monkeypatch.setattr(text_streams, "BLOCK_BYTES", size)
+    data = b"".join([*pieces, b"\n"])
+    try:
+        lines = data.decode().split("\n")[:-1]
+    except UnicodeDecodeError:
+        with pytest.raises(WvError, match="not UTF-8"):
+            list(read_lines(write(data)))
+    else:
+        assert list(read_lines(write(data))) == lines

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
@@ -16,6 +17,7 @@ from wordvec_cli.streams.signatures import START_BYTES, refuse_as_text
 BLOCK_BYTES = 1 << 20
 LONGEST_TOKEN = 16 << 20
 DEFAULT_ENCODING = "utf-8"
+_HIGH_BITS = np.uint64(0x8080808080808080)
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,14 @@ class Block:
     """The names of the lines that end in it, where lines are documents that have names."""
 
 
+FileReader = Callable[[Input, str, int], Iterator[Block]]
+"""From a file, its encoding and its number."""
+
+
 def read_blocks(
     files: list[str],
     encoding: str = DEFAULT_ENCODING,
-    reader: Callable[[Input, str, int], Iterator[Block]] | None = None,
+    reader: FileReader | None = None,
 ) -> Iterator[Block]:
     """Read several files as one text, showing progress. Each file ends its last line.
 
@@ -99,6 +105,18 @@ def blocks_of(source: Input, encoding: str, number: int = 0) -> Iterator[Block]:
         yield Block(rest, source.name, line, number)
 
 
+def _with_less_ascii(raw: bytes) -> bytes:
+    """Bytes that are UTF-8 just if these are. Fewer are better, since decoding holds the GIL."""
+    words = np.frombuffer(raw, np.uint64, len(raw) // 8)
+    is_kept = words & _HIGH_BITS != 0
+    if 4 * np.count_nonzero(is_kept) > len(words):
+        return raw
+    # The start of each run of ASCII stays, to show a character that was cut short before it.
+    is_kept[1:] |= is_kept[:-1]
+    is_kept[:1] = True
+    return words[is_kept].tobytes() + raw[words.nbytes :]
+
+
 class _Decoder:
     """Turns a file's bytes into UTF-8 with no BOM and no CRLF. Empty bytes end the file."""
 
@@ -116,8 +134,7 @@ class _Decoder:
 
     def decode(self, raw: bytes, line: int) -> bytes:
         try:
-            text = self._decoder.decode(raw, final=not raw)
-            data = raw if self._is_utf8 else text.encode()
+            data = self._as_utf8(raw)
         except UnicodeError as error:
             offset = error.start if isinstance(error, UnicodeDecodeError) else 0
             raise self._not_text(line + raw.count(b"\n", 0, offset)) from None
@@ -126,6 +143,14 @@ class _Decoder:
         if self._at_start:
             data, self._at_start = data.removeprefix(codecs.BOM_UTF8), False
         return self._unify_line_ends(self._held + data, final=not raw)
+
+    def _as_utf8(self, raw: bytes) -> bytes:
+        if self._is_utf8:
+            # A failure leaves the decoder as it was, so all the bytes can then show the place.
+            with suppress(UnicodeError):
+                self._decoder.decode(_with_less_ascii(raw), final=not raw)
+                return raw
+        return self._decoder.decode(raw, final=not raw).encode()
 
     def _unify_line_ends(self, data: bytes, final: bool) -> bytes:
         self._held = b""

@@ -21,7 +21,7 @@ from wordvec_cli.text.tokenizers.segmenting import HAN_OR_KANA, HAS_KANA, UNSPAC
 
 # Vowels and finals that combine with the Hangul letter before them.
 _HANGUL_JAMO = range(0x1160, 0x1200)
-_NEIGHBOURS = 16
+_NEIGHBOURS = 4
 _NARROW_KANA = re.compile("[\uff66-\uff9f]")
 _ELIDED = np.array(sorted(map(entries.key_of, rules.ELIDED)), np.int64)
 _ENTRIES = {
