@@ -126,7 +126,8 @@ def test_the_options_come_from_the_old_file_unless_they_are_given():
     assert used(bare, subwords="3-4", window=2) == ["cbow", 2, True, "3-4", 6, "blend", True]
     plainer = used(bare, subwords="none", position_weights=False)
     assert plainer == ["cbow", 15, None, None, None, "blend", False]
-    assert used(bare, preset="fast") == ["cbow", 5, None, None, None, "blend", False]
+    assert used(bare, preset="fast") == used(bare)
+    assert used(old_vectors("plain"), preset="best") == ["cbow", 15, True, "3-6", 6, "word", True]
     assert used(old_vectors("plain"), emit="blend") == ["cbow", 5, None, None, None, "word", False]
     step = bare.provenance[0] | {"options": recorded(bare) | {"window": -1}}
     with pytest.raises(WvError, match="record of its training is corrupt"):

@@ -15,7 +15,7 @@ from wordvec_cli.options.common import MEMORY, SEED
 from wordvec_cli.options.keywords import group_keywords
 from wordvec_cli.options.option import Option
 from wordvec_cli.options.settings import does_not_apply
-from wordvec_cli.provenance import training_options
+from wordvec_cli.provenance import training_options, without_neutral
 from wordvec_cli.training.fitted import Emit
 from wordvec_cli.training.losses import LOSSES
 
@@ -96,8 +96,14 @@ def model_for(options: Mapping[str, Any], init: VectorSet | None = None) -> Mode
         kind = model.__dataclass_fields__[name].type
         if get_origin(kind) is Literal and options[name] not in get_args(kind):
             raise does_not_apply(f"{name} {options[name]}", f"--model {model.name}")
-    is_inherited = issubclass(model, WindowModel) and "preset" not in options
-    return model.of(options, _inherited(init) if init and is_inherited else None)
+    if init is None or not issubclass(model, WindowModel):
+        return model.of(options)
+    inherited = _inherited(init)
+    if "preset" in options:
+        # A preset wins where it speaks, and may switch on what the old vectors did without.
+        preset = model.presets[options["preset"]]
+        inherited = {k: value for k, value in without_neutral(inherited).items() if k not in preset}
+    return model.of(options, inherited)
 
 
 def _inherited(old: VectorSet) -> dict[str, Any]:

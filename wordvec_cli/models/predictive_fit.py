@@ -80,7 +80,7 @@ def _train(
             schedule, model.plan, step, _DIVERGED_LOSS_RATIO * worst_loss, workers, job.hooks
         )
     if warm:
-        trained = warm.settle(adds_ngrams=bool(model.given & {"subwords", "preset"}))
+        trained = warm.settle(adds_ngrams="subwords" in model.given or model.preset == "best")
     else:
         trained = rows.moved(composing.own_rows if composing else rows.inputs.__getitem__)
     if not examples:
