@@ -106,7 +106,7 @@ def test_a_plain_matrix_takes_labels_or_numbers(write):
             "z",
         ]
     with pytest.raises(WvError, match="2 rows, but --labels has 3"):
-        load_vectors(write(data), write("word\nx\nz\n", "labels"))
+        load_vectors(write(data), write("x\ny\nz\n", "labels"))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Each table that wv writes reads back as its TSV does."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -42,3 +44,21 @@ def test_info_knows_counts_in_csv(wv, write):
 def test_an_index_in_parquet_is_the_words_or_is_left_out(wv, frame):
     frame.to_parquet("words.parquet")
     assert wv("merge", "words.parquet", "words.parquet").text == "a\t6\nb\t4\nc\t2\n"
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "feather", "json"])
+def test_pairs_need_no_column(wv, form):
+    frame = pd.DataFrame({"weight": [2.5, 3], "w": ["a,b", "c"], "c": ["x", "y"], "day": [1, 2]})
+    getattr(frame.set_axis([7, 4]), f"to_{form}")("pairs")
+    wv.shell("cat pairs | wv cooc --pairs -o cells.tsv")
+    assert sorted(Path("cells.tsv").read_text().splitlines()) == ["a,b\tx\t2.5", "c\ty\t3"]
+
+
+def test_a_matrix_in_parquet_reads_back(wv, write):
+    for suffix in ("tsv", "parquet"):
+        wv("cooc", write(TEXT, "text"), "-o", f"cells.{suffix}")
+    wanted = wv("convert", "cells.tsv", "--to", "tsv").text
+    assert wv("convert", "cells.parquet", "--to", "tsv").text == wanted
+    assert (
+        wv("convert", "-", "--to", "tsv", stdin=Path("cells.parquet").read_bytes()).text == wanted
+    )

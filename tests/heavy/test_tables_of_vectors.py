@@ -93,7 +93,8 @@ def test_a_stream_of_half_floats_takes_labels(wv):
         ({"w": ["a", "b", None], "v": LISTS}, "row 3 has no key"),
         ({"w": WORDS, "a": LISTS, "b": LISTS}, "all hold lists"),
         ({"word": WORDS, "count": IDS}, "no vectors"),
-        ({"word": WORDS, "context": WORDS, "count": [1.0] * 3}, "no vectors"),
+        ({"word": WORDS, "context": WORDS, "count": [1.0] * 3}, "a matrix of counts"),
+        ({"a": WORDS, "b": WORDS, "score": [1.0] * 3}, "no vectors"),
         ({"v": pa.array([], pa.list_(pa.float32()))}, "no vectors"),
     ],
 )
@@ -160,3 +161,36 @@ def test_the_line_that_converts_a_pickle_works(wv, name):
     assert called in message.partition(",")[0]
     wv.shell(message[message.index("python -c") :])
     assert contents(converted)[1] == LISTS
+
+
+FRAMES = {
+    "cluster": (pd.DataFrame(MATRIX).assign(word=WORDS, cluster=[0, 1, 1]), WORDS),
+    "only a cluster": (pd.DataFrame(MATRIX).assign(cluster=[0, 1, 1]), range(3)),
+    "id last": (pd.DataFrame(MATRIX).assign(movieId=IDS), IDS),
+    "float id": (pd.DataFrame({"id": [1.0, 2.0, 3.0], **WIDE}), [1.0, 2.0, 3.0]),
+    "label first": (pd.DataFrame({"label": list("aab"), "word": WORDS, **WIDE}), WORDS),
+    "id and class": (pd.DataFrame({"item_id": IDS, **WIDE, "kind": list("aab")}), IDS),
+    "terms": (pd.DataFrame(MATRIX, WORDS, ["count", "id"]), WORDS),
+    "measures": (pd.DataFrame(MATRIX, columns=["height", "width"]), range(3)),
+}
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "json"])
+@pytest.mark.parametrize("case", FRAMES)
+def test_every_format_takes_the_same_columns(wv, case, form):
+    frame, keys = FRAMES[case]
+    frame = frame.rename(columns=str)
+    if form == "json":
+        frame = frame.reset_index(names="name") if case == "terms" else frame
+        frame.to_json("data", orient="records")
+    else:
+        getattr(frame, f"to_{form}")("data", index=case == "terms")
+    assert contents("data") == (list(map(str, keys)), LISTS)
+
+
+def test_the_json_that_pandas_writes_by_default(wv):
+    for frame in (pd.DataFrame(MATRIX, WORDS), pd.DataFrame({"word": WORDS, "v": LISTS})):
+        frame.to_json("data")
+        assert contents("data") == (WORDS, LISTS)
+    pd.DataFrame(MATRIX, WORDS).to_json("data", orient="index")
+    assert "may be the keys or the dimensions" in wv.error("info", "data")

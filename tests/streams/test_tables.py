@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import numpy as np
 import pytest
@@ -125,6 +126,11 @@ def test_any_text_is_read_or_refused(write, text):
         table('{0},"[{1}, {2}]"', "word,vector\n"),
         table('{n},"[ {1}\n  {2} ]",{0}', ",vector,word\n"),
         table("{0}\t{{{1},{2}}}"),
+        table('{0},"({1}, {2})"', "word,v\n"),
+        table('{0},"[np.float64({1}), np.float32({2})]"', "word,v\n"),
+        table("{n},{0},{1},{2}"),
+        table("{0},{1},{2}", ",count,id\n"),
+        table("kind{n},{0},{1},{2},{n}", "label,word,x,y,group\n"),
     ],
 )
 def test_vectors_in_any_layout(write, content):
@@ -142,6 +148,12 @@ def test_vectors_in_any_layout(write, content):
         (",id,x,y\n0,17,0.5,1\n1,4,1,2\n", ["17", "4"]),
         (",0,1\n17,0.5,1\n4,1,2\n", ["17", "4"]),
         ("3 2\nroute 9 0.5 1.0\n  0.5 1.0\neur 0,5 1.0 1.0\n", ["route 9", " ", "eur 0,5"]),
+        (",0,1\na,1,0\nb,0,3\n", ["a", "b"]),
+        (",0,1\n0,1,0\n1,0,3\n", ["0", "1"]),
+        ("word,0,1\na,1,0\nb,0,3\n", ["a", "b"]),
+        ("word,x,y\na,1,0.5\nb,2,0.25\n", ["a", "b"]),
+        (",cat,dog\na,0,0.5\nb,0,0\n", ["a", "b"]),
+        ("cat,dog\n1,0\n0,3\n1,2\n", ["0", "1", "2"]),
         ("a, 0.5 1.5\nb, 0.5 2.5\n", ["a,", "b,"]),
     ],
 )
@@ -165,7 +177,14 @@ def test_keys_that_a_space_cannot_set_off(write):
         ("a\nb, c\nd, e\n", "1", ["a", "b, c", "d, e"]),
         ("text\na\ntext; b\nc\n", "text", ["a", "text; b", "c"]),
         ("n,text\n1,a\n,\n\n3,b\n", "text", ["a", "", "b"]),
-        ('text\na\n\n""\nb\n\n', "text", ["a", "", "", "b"]),
+        ('text\na\n\n""\nb\n\n', "text", ["a", "", "", "b", ""]),
+        ("text,category\nb c,x\nd,y\n", "1", ["b c", "d"]),
+        ("text\nb, c\nd\n", "1", ["b, c", "d"]),
+        ("question,why is it so\nanswer,it is\n", "2", ["why is it so", "it is"]),
+        ("text,a\nfilm,b\ntext,c\n", "2", ["a", "b", "c"]),
+        ('{"n": 1, "t": "a"}\n{"t": "b", "n": 2}\n', "2", ["a", "b"]),
+        ('[\n["a", "b"],\n[],\n["c"]\n]\n', "1", ["a b", "", "c"]),
+        ('[]\n["a", "b"]\n["c"]\n', "1", ["", "a b", "c"]),
         (",text\n0,a\n1,\n2,b\n", "text", ["a", "", "b"]),
         ('"text" "n"\n"1" "a \\"b\\"" 5\n"2" "c" 4\n', "text", ['a "b"', "c"]),
         (
@@ -324,3 +343,71 @@ def test_the_counts_of_pairs(write):
     for content, cause in (("a;x;1.200\nb;y;3\n", "thousands"), (",x,2\n,y,3\n", "empty")):
         with pytest.raises(WvError, match=cause):
             api.cooc(write(content), pairs=True)
+
+
+def test_numbers_that_are_taken_for_keys_get_a_note(write, notes):
+    assert list(api.load(write("cat,dog,sun\n1,0,2\n0,3,1\n"))) == ["1", "0"]
+    assert notes[-1].endswith("the keys are 'cat'")
+    api.load(write("word,0,1,count,id\na,0.5,1.5,7,1\n"))
+    assert notes[-1].endswith("the keys are 'word'; left out: 'count', 'id'")
+
+
+def test_a_first_row_with_empty_numbers_is_no_title(write):
+    with pytest.raises(WvError, match="line 1: expected two words"):
+        read_sets([write("fig,pear,\nfig,plum,2.5\npear,plum,1.5\n")])
+    path = write(table("{0},{1},{2}", "kiwi,,\n"))
+    with pytest.raises(WvError, match="line 1: "):
+        api.load(path)
+    assert rows_of(api.convert(path, header=True)) == ROWS
+    assert rows_of(api.load(write(table("{0},{1},{2}", "Fruit,,\n,,\n")))) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "is_noted"),
+    [
+        ("0,1\n1,10\n1,20\n2,10\n3,30\n", True),
+        ("buyer,bought\na,x\na,y\nb,x\n", True),
+        ("a,x\na,y\nb,x\n", False),
+        ("a,x\nb,y\nc,z\n", False),
+    ],
+)
+def test_a_first_pair_that_stands_apart_gets_a_note(write, notes, content, is_noted):
+    api.cooc(write(content), pairs=True)
+    assert any("add --header" in note for note in notes) == is_noted
+
+
+@pytest.mark.parametrize("content", ['[\n["a"],\n["b"]\n]\n', '{"text": "a"}\n'])
+def test_json_that_is_read_as_text_gets_a_hint(wv, write, content):
+    assert "looks like a table" in wv("vocab", write(content), "--tokenize").messages
+
+
+def test_listed_words_that_stemming_changes_get_a_note(write, notes):
+    list(api.pairs(["my cards"], vocab=["my", "cards", "absent"], tokenize=True, stem="english"))
+    assert any("1 word(s)" in note and "'cards' is cut to 'card'" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("content", "left"),
+    [
+        ("word,lexicon\nthe,SMART\nmy,snowball\n", ["smart", "word"]),
+        (",0\n0,the\n1,my\n", ["smart", "word"]),
+        ("the,smart\nmy,word\n", []),
+        ("word,the,my\n", ["smart"]),
+    ],
+)
+def test_stop_words_in_a_table(write, content, left):
+    assert list(api.tokenize(["the my smart word"], stop_words=write(content))) == [left]
+
+
+@pytest.mark.parametrize("heading", ["word", "0", '"word"'])
+def test_one_label_too_many_is_a_heading(write, heading):
+    labels = write(f'{heading}\nword\n"a,b"\n0\n', "labels")
+    assert list(api.load(write(table("{1},{2}")), labels=labels)) == ["word", "a,b", "0"]
+
+
+def test_a_readme_beside_a_table_is_left_out(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "all.zip", "w") as archive:
+        archive.writestr("README.txt", "About\n")
+        archive.writestr("rows.csv", "n,text\n1,a\n")
+    assert lines_of(path, "text") == ["a"]
+    assert lines_of(path) == ["About", "n,text", "1,a"]

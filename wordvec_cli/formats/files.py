@@ -11,7 +11,7 @@ from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import kind_of
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.registry import FORMATS, OWN, TEXT, Format, Holds, readable
+from wordvec_cli.formats.registry import CELLS, FORMATS, OWN, TEXT, Format, Holds, readable
 from wordvec_cli.streams.inputs import Input, PathLike, open_input
 from wordvec_cli.streams.tables import Dialect
 
@@ -58,6 +58,8 @@ def detect(source: Input) -> Format | None:
     """By the first bytes, whatever the file's name."""
     unmarked = (form for form in FORMATS if form.has_reader and not form.signature)
     form = signed_format(source) or next((one for one in unmarked if one.recognizes(source)), None)
+    if form is not None and form.extra == "arrow" and CELLS.recognizes(source):
+        return CELLS
     if form is not None and form.guessed_as:
         raise WvError(
             f"{source.name} looks like {form.guessed_as}; convert them with "

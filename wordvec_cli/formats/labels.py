@@ -1,33 +1,31 @@
 """The names of rows and columns, for formats that keep them in a file of their own."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from wordvec_cli import progress
 from wordvec_cli.core.vocabulary import Vocabulary, decode_word, encode_word
 from wordvec_cli.errors import UnstorableKeyError, UsageError, WvError, quoted
+from wordvec_cli.streams.cells import WHOLE_LINE, Cutting
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.outputs import Output
 from wordvec_cli.streams.records import read_table_lines
-from wordvec_cli.streams.tables import Dialect, Expected, find_counted, find_table
+from wordvec_cli.streams.tables import (
+    KEY_HEADING,
+    Dialect,
+    Expected,
+    find_counted,
+    find_table,
+    names_keys,
+)
 
 _COUNT = re.compile(r"[0-9]{1,18}")
-_HEADING = re.compile(r"words?|labels?|names?|tokens?|terms?|keys?|items?|id", re.IGNORECASE)
-
-
-def names_keys(header: list[str]) -> bool:
-    return any(map(_HEADING.fullmatch, (header[0], header[-1])))
-
-
-_LABELS = Expected(
-    None,
-    names_keys,
-    is_verbatim=True,
-    least_share=0.9,
-)
+_LABELS = Expected(None, names_keys, is_verbatim=True, least_share=0.9)
 
 
 @dataclass(frozen=True)
@@ -38,9 +36,11 @@ class Labels:
     columns: PathLike | None = None
     dialect: Dialect = Dialect()  # noqa: RUF009  (it is a tuple)
 
-    def read(self) -> tuple[Vocabulary | None, Vocabulary | None]:
+    def read(self, shape: Sequence[int] = ()) -> tuple[Vocabulary | None, Vocabulary | None]:
+        """The shape of what they name tells a header from a first label."""
         rows, columns = (
-            None if path is None else _read(path) for path in (self.rows, self.columns)
+            None if path is None else _read(path, size)
+            for path, size in zip((self.rows, self.columns), (*shape, None, None), strict=False)
         )
         return rows, columns
 
@@ -70,9 +70,12 @@ def _rows(lines: list[str], name: str) -> list[list[str]]:
     return [[label] for line in lines if (label := line.strip(" \t"))]
 
 
-def _read(path: PathLike) -> Vocabulary:
+def _read(path: PathLike, size: int | None) -> Vocabulary:
     """A label a line, or the first column of a table, whose second may be the counts."""
     rows = _rows(read_table_lines(path), display_name(path))
+    if len(rows) - 1 == size and (rows[0] == ["0"] or KEY_HEADING.fullmatch(rows[0][0].strip('"'))):
+        progress.note(f"{display_name(path)}: the labels start below {quoted(rows[0][0])}")
+        rows = [Cutting(WHOLE_LINE).split(row[0]) or [""] for row in rows[1:]]
     lines, counts = [row[0] for row in rows], np.zeros(len(rows), np.int64)
     if all(len(row) == 2 and _COUNT.fullmatch(row[1]) for row in rows):
         counts[:] = [int(row[1]) for row in rows]

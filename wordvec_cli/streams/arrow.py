@@ -8,6 +8,9 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.extras import need_extra
 from wordvec_cli.streams.inputs import Input
 
+UNNAMED_INDEX = "__index_level_0__"
+"""Where pandas stores one, last of all: the words, or mere row numbers."""
+
 _PARQUET, _FILE, _STREAM = b"PAR1\x15", b"ARROW1\0\0", b"\xff\xff\xff\xff"
 _ROWS_AT_ONCE = 4096
 
@@ -18,6 +21,16 @@ def is_parquet(source: Input) -> bool:
 
 def is_arrow(source: Input) -> bool:
     return source.peek(len(_FILE)).startswith((_FILE, _STREAM))
+
+
+def column_names(source: Input) -> list[str]:
+    """Of Parquet or Arrow, which stays unread. Anything else has none."""
+    if not (is_parquet(source) or is_arrow(source)):
+        return []
+    source.rewind()
+    names = ArrowTable(source).names
+    source.rewind()
+    return names
 
 
 class ArrowTable:

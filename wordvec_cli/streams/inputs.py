@@ -12,7 +12,7 @@ from typing import IO, BinaryIO, NamedTuple, Self
 from wordvec_cli import progress
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.streams.compression import compression_of, decompressing
-from wordvec_cli.streams.signatures import START_BYTES, ZIP, refuse_unreadable
+from wordvec_cli.streams.signatures import PAPERWORK, START_BYTES, ZIP, refuse_unreadable
 
 PathLike = str | os.PathLike[str]
 
@@ -49,22 +49,22 @@ def is_same_file(first: PathLike | int, second: PathLike | int) -> bool:
         return False
 
 
-def list_files(paths: Iterable[PathLike]) -> list[str]:
+def list_files(paths: Iterable[PathLike], are_tables: bool = False) -> list[str]:
     """Expand folders and zip archives, and check that every path exists before any is read.
 
-    No path at all means standard input.
+    No path at all means standard input. A README or a licence among tables is left out.
     """
     files: list[str] = []
     for path in [os.fspath(path) for path in paths] or [STANDARD]:
         if path == STANDARD or isinstance(path, OpenedPath | MemoryPath | PiecePath):
             files.append(path)
-        elif stat.S_ISDIR(os.stat(path).st_mode):
-            inside = list(_walk(path))
-            if not inside:
-                raise WvError(f"{path}: the folder holds no files")
-            files += [member for file in inside for member in _members(file)]
-        else:
-            files += _members(path)
+            continue
+        inside = list(_walk(path)) if stat.S_ISDIR(os.stat(path).st_mode) else [path]
+        if not inside:
+            raise WvError(f"{path}: the folder holds no files")
+        found = [member for file in inside for member in _members(file)]
+        tables = [one for one in found if are_tables and not PAPERWORK.search(display_name(one))]
+        files += tables or found
     return files
 
 
@@ -181,7 +181,7 @@ class Input:
         return self._random_access
 
     def rewind(self) -> None:
-        """Start again, after a look through `seekable`."""
+        """Start again, after a look through `seekable`, or before the first `read`."""
         self._stream, self._peeked, self._has_ended = self.seekable(), b"", False
 
     def inside(self, name: str, stream: IO[bytes]) -> "Input":

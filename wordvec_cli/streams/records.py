@@ -7,13 +7,13 @@ from itertools import chain
 from typing import Any
 
 from wordvec_cli.errors import WvError, quoted
-from wordvec_cli.streams.arrow import ArrowTable, is_arrow, is_parquet
+from wordvec_cli.streams.arrow import UNNAMED_INDEX, ArrowTable, is_arrow, is_parquet
 from wordvec_cli.streams.inputs import PathLike, open_input
 from wordvec_cli.streams.text import DEFAULT_ENCODING, blocks_of, lines_of
 
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|\})')
-_INDEX = "__index_level_0__"
-"""Where pandas stores an unnamed index, last of all: the words, or mere row numbers."""
+_RECORDS = r'\s*(\[\s*)?\{\s*["}]'
+_TOKEN_LISTS = r'\s*\[\s*\[\s*["\]]|(\[\]\n)*\["[^\t\n]*"\]$'
+_JSON_START = re.compile(f"{_RECORDS}|{_TOKEN_LISTS}", re.MULTILINE)
 _BREAKS = re.compile("[\t\n\r\0]")
 
 
@@ -30,9 +30,9 @@ def read_table_lines(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[s
             if not (records and all(isinstance(record, dict) for record in records)):
                 return lines
     names = list(dict.fromkeys(chain(*records)))
-    if _INDEX in names:
-        names.remove(_INDEX)
-        names[:0] = [_INDEX] * isinstance(records[0].get(_INDEX), str)
+    if UNNAMED_INDEX in names:
+        names.remove(UNNAMED_INDEX)
+        names[:0] = [UNNAMED_INDEX] * isinstance(records[0].get(UNNAMED_INDEX), str)
     rows = [
         [_BREAKS.sub(" ", text_of(record.get(name), name, source.name)) for name in names]
         for record in records
@@ -48,13 +48,13 @@ def _quoted_cell(cell: str) -> str:
 
 
 def is_json(first_lines: list[str]) -> bool:
-    return bool(_JSON_START.match("".join(first_lines)))
+    return bool(_JSON_START.match("\n".join(first_lines)))
 
 
 def json_records(top: list[str], rest: Iterator[str], file: str) -> Iterator[tuple[str, Any]]:
     """JSON Lines, an array of objects, or the object of columns that pandas writes."""
     filled = [line for line in top if line.strip()]
-    if len(filled) > 1 and isinstance(_parsed(filled[0]), dict):
+    if len(filled) > 1 and isinstance(_parsed(filled[0]), dict | list):
         numbered = enumerate(chain(top, rest), 1)
         return ((f"{file}, line {n}", _parsed(line)) for n, line in numbered if line.strip())
     whole = _parsed("\n".join(chain(top, rest)))

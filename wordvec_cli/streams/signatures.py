@@ -9,6 +9,7 @@ from wordvec_cli.errors import WvError
 
 START_BYTES = 512
 """Every signature lies within these. A tar archive's is the furthest in."""
+PAPERWORK = re.compile(r"(^|/)(readme|licen[cs]e)([-_.][^/]*)?$", re.IGNORECASE)
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 
 

@@ -19,6 +19,7 @@ from wordvec_cli.streams.cells import SPACES, Cutting, Row
 SAMPLE_LINES = 200
 _TITLE_ROWS = 30
 COUNT_HEADING = re.compile("n|counts?|freq(uency)?|weight", re.IGNORECASE)
+KEY_HEADING = re.compile("words?|labels?|names?|tokens?|terms?|keys?|items?|id", re.IGNORECASE)
 _IN_PROSE = 2
 _FRACTION = re.compile(r"\d[.,]\d")
 _DIGITS = re.compile(r"\d+")
@@ -105,6 +106,10 @@ class Table:
 def is_number(cell: str) -> bool:
     """With a decimal point or a decimal comma."""
     return bool(_NUMBER.fullmatch(cell))
+
+
+def names_keys(header: list[str]) -> bool:
+    return any(map(KEY_HEADING.fullmatch, (header[0], header[-1])))
 
 
 def trimmed(cells: list[str]) -> list[str]:
@@ -235,10 +240,8 @@ class _Reading:
     def table(self) -> Table:
         rows, place = self._rows, self._header_place()
         if place is None:
-            above = range(self._first)
-            start = next(
-                (n for n in above if self._has_header is False or self._is_damaged(n)), self._first
-            )
+            damaged = (n for n in range(self._first) if self._is_damaged(n) or self._has_gaps(n))
+            start = 0 if self._has_header is False else next(damaged, self._first)
             header, first_line = None, self._numbers[start]
         else:
             header, start = (
@@ -321,7 +324,9 @@ class _Reading:
         wide = [
             place
             for place in range(self._first)
-            if len(self._rows[place]) >= self._width or self._lacks_a_heading(place, self._width)
+            if len(self._rows[place]) >= self._width
+            or self._lacks_a_heading(place, self._width)
+            or (self._has_header and self._has_gaps(place))
             if not (_COMMENT.match(self._line(place)) or self._is_damaged(place))
         ]
         # Below a header, whatever is no record is a damaged one, which the caller reports.
@@ -350,13 +355,25 @@ class _Reading:
                 if heading.isdecimal()
                 for cell in one
             )
-            is_from_pandas = "0" in top and self.cutting.separator != SPACES
-            is_named = is_from_pandas or not top[0] or self._expected.is_heading(top)
-            return is_named and not all(cell.lstrip("-").isdecimal() for cell in counted)
+            is_marked = self.cutting.separator != SPACES
+            is_named = not top[0] or self._expected.is_heading(top)
+            if all(cell.lstrip("-").isdecimal() for cell in counted):
+                return is_named and is_marked and len(top) > 2
+            return is_named or (is_marked and "0" in top)
         # `user1` above `user2` is one of them.
         shapes = {_DIGITS.sub("0", cell) for row in below for cell in row}
         is_apart = not any(_DIGITS.sub("0", cell) in shapes for cell in top)
         return is_apart and self._expected.is_heading(top) and not any(map(is_number, top))
+
+    def _has_gaps(self, place: int) -> bool:
+        """Whether a row that adjoins the records has empty cells in place of their numbers."""
+        row, record, line = self._rows[place], self._rows[self._first], self._line(place)
+        return (
+            self._numbers[self._first] - self._numbers[place] == self._first - place
+            and len(self.cutting.split(line)) == self._width
+            and any(map(is_number, record[len(row) :]))
+            and not _COMMENT.match(line)
+        )
 
     def _is_damaged(self, place: int) -> bool:
         """Whether a row that is no record has numbers where records do, as no title has."""

@@ -9,10 +9,9 @@ from functools import lru_cache
 from typing import IO
 
 from wordvec_cli.errors import WvError
-from wordvec_cli.streams.signatures import refuse_package
+from wordvec_cli.streams.signatures import PAPERWORK, refuse_package
 
 _HIDDEN = re.compile(r"(^|/)(__MACOSX/|\.(?!\.?/)|$)")
-_PAPERWORK = re.compile(r"(^|/)(readme|licen[cs]e)([-_.][^/]*)?$", re.IGNORECASE)
 
 
 class Archive:
@@ -38,7 +37,7 @@ class Archive:
 
     def only_member(self) -> int:
         names = {member: self.entries[member].filename for member in self.members}
-        wanted = [one for one in names if not _PAPERWORK.search(names[one])] or self.members
+        wanted = [one for one in names if not PAPERWORK.search(names[one])] or self.members
         if not wanted:
             raise WvError(f"{self._name}: the zip archive holds no files")
         if len(wanted) > 1:

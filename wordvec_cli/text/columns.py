@@ -2,16 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, Literal
 
 from wordvec_cli.errors import UsageError, WvError, quoted
-from wordvec_cli.streams.arrow import ArrowTable
+from wordvec_cli.streams.arrow import UNNAMED_INDEX, ArrowTable, column_names
 from wordvec_cli.streams.cells import SPACES, WHOLE_LINE, Cutting
+from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.records import is_json, json_records, text_of
 from wordvec_cli.streams.tables import (
+    COUNT_HEADING,
     SAMPLE_LINES,
     Dialect,
     Expected,
@@ -20,12 +22,20 @@ from wordvec_cli.streams.tables import (
     find_table,
     trimmed,
 )
+from wordvec_cli.streams.text import blocks_of, lines_of
 
 TableFormat = Literal["csv", "tsv", "json"]
 
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]+\b"""
 _ITEMS, _LIST = re.compile(_ITEM), re.compile(rf"\[\s*+(?:(?:{_ITEM}),?\s*+)*+\]")
 _MARKS = "\t;,|"
+_SNIFFED_BYTES = 1 << 10
+_SHORT_NAME = re.compile(r"[\w.:/-]*( \w+)?")
+_USUAL_HEADING = re.compile(
+    r"(\w+_)?(text|sentence|review|comment|tweet|message|body|content|title|description|abstract"
+    r"|question|document|token|label|category|id)s?",
+    re.IGNORECASE,
+)
 
 
 def text_cells(
@@ -40,11 +50,7 @@ def text_cells(
     if not "".join(top).strip():
         return iter(())
     if form == "json" or (form is None and dialect == Dialect() and is_json(top)):
-        records = json_records(top, lines, file)
-        return (
-            [text_of(_value(record, key, where), key, where) for key in columns]
-            for where, record in records
-        )
+        return _json_cells(top, lines, file, lambda keys: _keys_for(keys, columns))
     dialect = dialect._replace(separator="\t") if form == "tsv" else dialect
     return _table_cells(_table_for(top, file, columns, dialect), chain(top, lines), file, columns)
 
@@ -61,13 +67,51 @@ def arrow_cells(table: ArrowTable, file: str, columns: Sequence[str]) -> Iterato
             yield [text_of(value, name, file) for value, name in zip(values, chosen, strict=True)]
 
 
+def pair_cells(source: Input, encoding: str) -> Iterator[list[str]] | None:
+    """Each record's word, context and any count. None unless it is JSON, Parquet or Arrow."""
+    if names := column_names(source):
+        return arrow_cells(ArrowTable(source), source.name, _pair_keys(names))
+    start = source.peek(_SNIFFED_BYTES).decode(errors="ignore").removeprefix("\ufeff")
+    # A word may start with a brace, but then no colon follows.
+    if not (is_json([start]) and re.search(r'"\s*:', start)):
+        return None
+    lines = lines_of(blocks_of(source, encoding))
+    return _json_cells(list(islice(lines, SAMPLE_LINES)), lines, source.name, _pair_keys)
+
+
+def _pair_keys(names: list[str]) -> list[str]:
+    counts = list(filter(COUNT_HEADING.fullmatch, names))[: len(names) > 2]
+    others = [name for name in names if name not in (UNNAMED_INDEX, *counts)]
+    return others[:2] + counts if counts else others
+
+
+def _keys_for(keys: list[str], columns: Sequence[str]) -> list[str]:
+    """A number counts the keys of the first record, since the others may have another order."""
+    numbered = {str(number): key for number, key in enumerate(keys, 1)}
+    return [column if column in keys else numbered.get(column, column) for column in columns]
+
+
+def _json_cells(
+    top: list[str], rest: Iterator[str], file: str, choose: Callable[[list[str]], list[str]]
+) -> Iterator[list[str]]:
+    keys: list[str] = []
+    for where, found in json_records(top, rest, file):
+        is_tokens = isinstance(found, list) and all(isinstance(one, str) for one in found)
+        if not isinstance(record := {"tokens": found} if is_tokens else found, dict):
+            raise WvError(f"{where}: not a JSON object; JSON Lines has one a line")
+        keys = keys or choose(list(record))
+        yield [text_of(_value(record, key, where), key, where) for key in keys]
+
+
 def _table_for(top: list[str], file: str, columns: Sequence[str], dialect: Dialect) -> Table:
     names = [name for name in columns if not name.isdecimal()]
     if names and dialect.has_header is False:
         raise UsageError("with --no-header, give --column a number")
 
     def is_heading(row: list[str]) -> bool:
-        return any(find_column(row, name) is not None for name in names)
+        if names:
+            return any(find_column(row, name) is not None for name in names)
+        return all(map(_SHORT_NAME.fullmatch, row)) and any(map(_USUAL_HEADING.fullmatch, row))
 
     # Only R puts spaces between the cells of a text, and it quotes them.
     separators = _MARKS + SPACES * bool(
@@ -85,9 +129,14 @@ def _table_for(top: list[str], file: str, columns: Sequence[str], dialect: Diale
             return replace(table, header=table.header or table.records[0])
         table.note_start(top, file)
         return table
-    has_header = bool(names) if dialect.has_header is None else dialect.has_header
+    has_header = (
+        (bool(names) or is_one_heading) if dialect.has_header is None else dialect.has_header
+    )
     header = column.split(top[start]) if has_header else None
-    return Table(column, header, 1 + (start + 1) * has_header, False, [[""]])
+    table = Table(column, header, 1 + (start + 1) * has_header, False, [[""]])
+    if not names:
+        table.note_start(top, file)
+    return table
 
 
 def _table_cells(
@@ -96,12 +145,11 @@ def _table_cells(
     """A row of empty cells keeps its place. A blank line is such a row only in a single column."""
     width = len(table.header) if table.header else table.width
     places = [_place(table.header, width, file, column) for column in columns]
-    blanks, first = 0, table.has_index
     for line, row in table.raw_rows(lines, file):
-        if not row or (len(row) == 1 < width and row[0].isspace()):
-            blanks += table.cutting.separator == WHOLE_LINE
+        is_blank = not row or (len(row) == 1 < width and row[0].isspace())
+        if is_blank and table.cutting.separator != WHOLE_LINE:
             continue
-        row = row[first:]
+        row = row[table.has_index :]
         if len(row) != width and (
             len(trimmed(row)) > width or (len(row) <= max(places) and trimmed(row))
         ):
@@ -109,8 +157,6 @@ def _table_cells(
                 f"{file}, line {line}: {len(row)} cells where {width} were expected; "
                 "a cell that holds the separator needs quotes"
             )
-        yield from [[""] * len(places)] * blanks
-        blanks = 0
         yield [_unlisted(row[place]) if place < len(row) else "" for place in places]
 
 
@@ -136,9 +182,7 @@ def _unlisted(cell: str) -> str:
         return cell
 
 
-def _value(record: Any, key: str, where: str) -> Any:
-    if not isinstance(record, dict):
-        raise WvError(f"{where}: not a JSON object; JSON Lines has one a line")
+def _value(record: dict[str, Any], key: str, where: str) -> Any:
     if key in record:
         return record[key]
     if (place := find_column(list(record), key)) is None:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids, Longs
-from wordvec_cli.core.vocabulary import Vocabulary
+from wordvec_cli.core.tokenizer import Tokenizer
+from wordvec_cli.core.vocabulary import Vocabulary, encode_word
+from wordvec_cli.errors import quoted
 from wordvec_cli.kernels.words import DROPPED, LINE_END, renumber
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.spool import Spool
@@ -83,6 +86,18 @@ def places_of(kept: Longs, size: int) -> Ids:
     return places[:size]
 
 
+def _note_respelled(listed: Vocabulary, name: str, seen: Vocabulary, tokenizer: Tokenizer) -> None:
+    """The list is not stemmed here, since it may hold stems, and a stem's stem can differ."""
+    absent = [listed[n] for n in np.flatnonzero(seen.find_all(listed.encoded()) < 0).tolist()]
+    spelled = list(map(tokenizer.normalize, absent))
+    if len(lost := np.flatnonzero(seen.find_all(list(map(encode_word, spelled))) >= 0)):
+        progress.note(
+            f"{len(lost):,} word(s) of {name} match no token, as "
+            f"{quoted(absent[lost[0]])} is cut to {quoted(spelled[lost[0]])}; "
+            "put the list through `wv tokenize` with the same options"
+        )
+
+
 def encode_text(
     source: TextSource,
     word_filter: VocabularyFilter,
@@ -93,6 +108,10 @@ def encode_text(
     provisional = ProvisionalCorpus(
         WordCounter(source, threads), checked_blocks(source, takes_pairs)
     )
+    if word_filter.among is not None and source.tokenizer.cuts_text and not source.is_part:
+        _note_respelled(
+            word_filter.among, word_filter.among_name, provisional.seen, source.tokenizer
+        )
     kept, words = word_filter.choose(provisional.seen, source.name)
     new_ids = places_of(kept, len(provisional.seen))
     lookups = {

@@ -2,6 +2,7 @@
 
 import re
 
+from wordvec_cli.streams.records import is_json
 from wordvec_cli.streams.tables import Dialect, Expected, find_table
 
 _SAMPLE_BYTES = 1 << 16
@@ -16,6 +17,11 @@ def hint_for(
     """What the start of a text suggests, or None if it looks like tokens."""
     text = data[:_SAMPLE_BYTES].decode(errors="ignore")
     lines = [line for line in text.split("\n")[:-1] if line.strip()]
+    if is_json([text]) and not is_column:
+        return (
+            "the input looks like a table in JSON; --column NAME reads one column of it, "
+            "and --column 1 reads lists of tokens"
+        )
     if len(lines) >= _FEWEST_LINES and not is_column:
         if takes_pairs and all(line.count("\t") == 1 and " " not in line for line in lines):
             return "the input looks like (word, context) pairs; if it is, add --pairs"

@@ -2,17 +2,20 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
+from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Ids
 from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.kernels.words import DROPPED, LINE_END
+from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.spool import Spool
 from wordvec_cli.streams.tables import (
     SAMPLE_LINES,
@@ -23,9 +26,10 @@ from wordvec_cli.streams.tables import (
     find_table,
     is_number,
 )
-from wordvec_cli.streams.text import Block, by_file, whole_lines
+from wordvec_cli.streams.text import Block, whole_lines
+from wordvec_cli.text.columns import pair_cells
 from wordvec_cli.text.corpus import Corpus, ProvisionalCorpus, places_of
-from wordvec_cli.text.source import TextSource
+from wordvec_cli.text.source import TextSource, row_blocks
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 from wordvec_cli.text.word_counter import WordCounter
 
@@ -142,8 +146,13 @@ def _count(cell: bytes) -> float:
 
 
 def _plain_blocks(source: TextSource) -> Iterator[Block]:
-    for blocks in by_file(whole_lines(source.blocks())):
-        yield from _without_dressing(blocks, source.dialect)
+    def file_blocks(file: Input, encoding: str, number: int) -> Iterator[Block]:
+        if not source.columns and (rows := pair_cells(file, encoding)):
+            return row_blocks(rows, Block(b"", file.name, 1, number), None)
+        blocks = whole_lines(source.file_blocks(file, encoding, number))
+        return _without_dressing(blocks, source.dialect)
+
+    return source.blocks(file_blocks)
 
 
 def _is_pair(row: list[str]) -> bool:
@@ -164,6 +173,17 @@ def _check_records(table: Table, name: str) -> None:
         raise WvError(f"{name}, line {table.first_line}: a cell is empty")
 
 
+def _note_odd_start(table: Table, name: str) -> None:
+    """A header with unusual names shows only in that its cells do not recur."""
+    uses = Counter(cell for row in table.records for cell in enumerate(row[:2]))
+    recur = [any(uses[cell] > 1 for cell in enumerate(row[:2])) for row in table.records]
+    if 2 * sum(recur) > len(recur) and not recur[0]:
+        progress.note(
+            f"{name}: line {table.first_line} ({quoted(' '.join(table.records[0]))}) is read as a "
+            "pair; if it names the columns, add --header"
+        )
+
+
 def _without_dressing(blocks: Iterator[Block], dialect: Dialect) -> Iterator[Block]:
     """A table's title, header, index and commas taken away, with every line left in its place."""
     if (first := next(blocks, None)) is None:
@@ -177,6 +197,8 @@ def _without_dressing(blocks: Iterator[Block], dialect: Dialect) -> Iterator[Blo
         return
     _check_records(table, first.file)
     table.note_start(top, first.file)
+    if not (table.header or table.cutting.separator.isspace()) and dialect.has_header is None:
+        _note_odd_start(table, first.file)
     skipped, cutting = table.first_line - 1, table.cutting
     first = replace(first, data=b"\n" * skipped + first.data.split(b"\n", skipped)[-1])
     for block in chain([first], blocks):

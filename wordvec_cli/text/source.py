@@ -28,6 +28,7 @@ from wordvec_cli.streams.text import (
     BLOCK_BYTES,
     DEFAULT_ENCODING,
     Block,
+    FileReader,
     blocks_of,
     by_file,
     lines_of,
@@ -78,7 +79,7 @@ class TextSource:
 
     @cached_property
     def files(self) -> list[str]:
-        return list_files(self.paths)
+        return list_files(self.paths, are_tables=bool(self.columns))
 
     @property
     def inputs(self) -> list[PathLike]:
@@ -131,15 +132,15 @@ class TextSource:
             return options | {"vocab": hashlib.sha256(words).hexdigest()}
         return options
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self, reader: FileReader | None = None) -> Iterator[Block]:
         """The text before it is tokenised."""
-        blocks = read_blocks(self.files, self.encoding, self._file_blocks)
+        blocks = read_blocks(self.files, self.encoding, reader or self.file_blocks)
         blocks = _one_line_a_file(blocks) if self.per_file else blocks
         return (
             blocks if self.bootstrap is None else resample_lines(blocks, self.bootstrap, self.name)
         )
 
-    def _file_blocks(self, file: Input, encoding: str, number: int) -> Iterator[Block]:
+    def file_blocks(self, file: Input, encoding: str, number: int) -> Iterator[Block]:
         wanted = [*self.columns, *filter(None, [self.id_column])]
         if is_parquet(file) or is_arrow(file):
             rows = arrow_cells(ArrowTable(file), file.name, wanted)
@@ -148,7 +149,7 @@ class TextSource:
             rows = text_cells(lines, file.name, wanted, self.dialect, self.table_format)
         else:
             return blocks_of(file, encoding, number)
-        return _row_blocks(rows, Block(b"", file.name, 1, number), self.id_column)
+        return row_blocks(rows, Block(b"", file.name, 1, number), self.id_column)
 
     def hinted_blocks(self, takes_pairs: bool = False) -> Iterator[Block]:
         """The same, with a note if the text seems to be something else than it is taken for."""
@@ -212,7 +213,7 @@ def _one_line_a_file(blocks: Iterable[Block]) -> Iterator[Block]:
         yield replace(block, data=b"\n", labels=[block.file])
 
 
-def _row_blocks(rows: Iterable[list[str]], first: Block, id_column: str | None) -> Iterator[Block]:
+def row_blocks(rows: Iterable[list[str]], first: Block, id_column: str | None) -> Iterator[Block]:
     """With ids, the last cell is the row's, and a row that is quite empty is no document."""
     texts, labels, size, line = list[str](), list[str](), 0, 1
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,30 +13,23 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign import records
 from wordvec_cli.formats.foreign.rows import text_keys
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.streams.arrow import ArrowTable
+from wordvec_cli.streams.arrow import UNNAMED_INDEX, ArrowTable
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
 
 _NUMBERS_IN_A_BATCH = 1 << 22
-_PANDAS_UNNAMED_INDEX = "__index_level_0__"
-
-
-class _Layout(NamedTuple):
-    key: str | None
-    numbers: list[str]
-    are_lists: bool
 
 
 def read(source: Input, labels: Labels) -> VectorSet:
     name, table = source.name, ArrowTable(source)
-    key, numbers, are_lists = _layout(table.schema, name)
-    used = numbers if key is None else [key, *numbers]
-    records.note_unused([one for one in table.names if one not in used], key, name)
+    columns = _columns(table.schema, name)
+    key = None if columns.key is None else table.names[columns.key]
+    numbers = [table.names[n] for n in columns.numbers]
     keys: list[Any] = []
     # It grows in place, where joining the batches would need twice the memory.
     data, count, dim = bytearray(), 0, None
-    for batch in table.batches(used):
-        if are_lists:
+    for batch in table.batches(numbers if key is None else [key, *numbers]):
+        if columns.are_lists:
             rows = _unpacked(batch[numbers[0]], count, dim, name)
         else:
             rows = np.stack([_floats(batch[column]) for column in numbers], axis=1)
@@ -47,44 +40,23 @@ def read(source: Input, labels: Labels) -> VectorSet:
     return records.vectors_of(None if key is None else keys, matrix, labels, name)
 
 
-def _layout(schema: Any, name: str) -> _Layout:
+def _columns(schema: Any, name: str) -> records.Columns:
     if len(set(schema.names)) < len(schema.names):
         raise WvError(f"{name}: two of its columns have the same name")
-    found: dict[str, list[str]] = {"text": [], "integer": [], "float": [], "list": [], "other": []}
-    for field in schema:
-        found[_kind(field.type)].append(field.name)
-    index = [one for one in _pandas_index(schema) if one in found["text"] + found["integer"]]
-    # What pandas stores after a filter is the rows' old numbers, and a last resort as keys.
-    integers = [one for one in found["integer"] if one != _PANDAS_UNNAMED_INDEX]
-    vector = records.vector_field(found["list"], name)
-    # Where all the numbers are whole, a column of them is a key only by its name.
-    is_whole = vector is None and not found["float"]
-    key = (
-        records.first_named(found["text"] + integers, records.KEY_NAMES)
-        or next((one for one in index if one in found["text"] + integers), None)
-        or records.key_field(found["text"], [] if is_whole else integers + index)
-    )
-    if vector is not None:
-        return _Layout(key, [vector], True)
-    numbers = [one for one in found["float"] or integers if one != key]
-    # One number beside two keys is a table of cells or of scores, and a whole one is a count.
-    if not numbers or (len(numbers) == 1 and (is_whole or len(schema) > 2)):
-        raise WvError(
-            f"{name}: this table holds no vectors, which are a column of lists of numbers, or a "
-            f"column for each dimension; it has {records.listing(schema.names)}"
-        )
-    return _Layout(key, numbers, False)
+    index = (schema.names.index(one) for one in _pandas_index(schema) if one in schema.names)
+    names = ["" if one == UNNAMED_INDEX else one for one in schema.names]
+    return records.typed_columns(names, list(map(_kind, schema.types)), next(index, None), name)
 
 
-def _kind(kind: Any) -> str:
+def _kind(kind: Any) -> records.Kind:
     from pyarrow import types
 
     if types.is_dictionary(kind):
-        return "text" if _kind(kind.value_type) in ("text", "integer") else "other"
+        return "text" if _kind(kind.value_type) in ("text", "whole") else "other"
     if types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
-        return "list" if _kind(kind.value_type) in ("float", "integer") else "other"
+        return "vector" if _kind(kind.value_type) in ("fraction", "whole") else "other"
     if types.is_floating(kind) or types.is_integer(kind):
-        return "float" if types.is_floating(kind) else "integer"
+        return "fraction" if types.is_floating(kind) else "whole"
     is_text = str(kind).removeprefix("large_").removesuffix("_view") in ("string", "binary")
     return "text" if is_text else "other"
 

@@ -7,12 +7,15 @@ from wordvec_cli.counting.settings import CountSettings
 from wordvec_cli.formats.foreign.sparse import cell_lines
 from wordvec_cli.formats.foreign.text_layout import are_cells, first_lines, is_binary
 from wordvec_cli.formats.labels import Labels, check_keys
+from wordvec_cli.streams.arrow import column_names
 from wordvec_cli.streams.inputs import Input, OpenedPath
 from wordvec_cli.streams.outputs import Output
 from wordvec_cli.text.source import TextSource
 
 
 def recognizes(source: Input) -> bool:
+    if names := column_names(source):
+        return names == ["word", "context", "count"]
     lines = [] if is_binary(source) else first_lines(source)
     return are_cells(lines) or lines[:1] == [b"word,context,count"]
 

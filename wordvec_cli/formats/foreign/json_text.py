@@ -18,7 +18,7 @@ from wordvec_cli.formats.labels import Labels
 from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.outputs import Output
 
-_SAMPLE_BYTES = 1 << 16
+_SAMPLE_BYTES, _SAMPLE_ROWS = 1 << 16, 200
 # A bracket alone is not enough, since it may be the first key of a text file.
 _START = re.compile(rb'\s*((\[\s*)?\{\s*"([^"\\]|\\.)*+"\s*:|\[\s*\[\s*-?[0-9][-+.0-9eE]*\s*[,\]])')
 
@@ -32,9 +32,10 @@ def read(source: Input, labels: Labels) -> VectorSet:
     if isinstance(content, dict) and _is_vector(next(iter(content.values()), None)):
         keys, rows = list(content), list(content.values())
     else:
-        rows = _rows_in(content, name)
+        indexed = _indexed_rows(content, name)
+        rows = indexed or _rows_in(content, name)
         if isinstance(rows[0], dict):
-            keys, rows = _fields(rows, name)
+            keys, rows = _fields(rows, 0 if indexed else None, name)
     return records.vectors_of(keys, _matrix(rows, name), labels, name)
 
 
@@ -60,6 +61,24 @@ def _is_vector(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and type(value[0]) in (int, float)
 
 
+def _indexed_rows(content: Any, name: str) -> list[Any]:
+    """pandas writes an object for each column, from its index to the cells."""
+    columns = list(content.values()) if isinstance(content, dict) else []
+    if not (columns and all(isinstance(one, dict) and one for one in columns)):
+        return []
+    # Numbers alone could as well be an object for each row, unless the outer keys count from 0.
+    if "0" not in content and {_kind([*one.values()]) for one in columns} <= {"whole", "fraction"}:
+        raise WvError(
+            f"{name}: {records.listing(list(content))} may be the keys or the dimensions; "
+            "from pandas, write it with reset_index().to_json(orient='records')"
+        )
+    return [
+        {"": int(key) if re.fullmatch("0|[1-9][0-9]{0,17}", key) else key}
+        | {field: column.get(key) for field, column in content.items()}
+        for key in columns[0]
+    ]
+
+
 def _rows_in(content: Any, name: str) -> list[Any]:
     """An object is one record, or wraps the records, as the answer of a web service does."""
     if isinstance(content, dict):
@@ -71,26 +90,34 @@ def _rows_in(content: Any, name: str) -> list[Any]:
     return content
 
 
-def _fields(rows: list[Any], name: str) -> tuple[list[Any] | None, list[Any]]:
-    """The first record says which fields to take."""
-    first = rows[0]
-    vector = records.vector_field([field for field in first if _is_vector(first[field])], name)
-    if vector is None:
-        raise WvError(
-            f"{name}: this JSON holds no vectors: none of {records.listing(list(first))} is a list "
-            "of numbers. From pandas, write it with orient='records' and one column of lists"
-        )
-    texts, integers = ([one for one in first if type(first[one]) is kind] for kind in (str, int))
+def _kind(values: list[Any]) -> records.Kind:
+    types = set(map(type, values)) - {type(None)}
+    if _is_vector(values[0]):
+        return "vector"
+    if types and types <= {int, float}:
+        return "fraction" if float in types else "whole"
+    return "text" if str in types else "other"
+
+
+def _fields(rows: list[Any], index: int | None, name: str) -> tuple[list[Any] | None, list[Any]]:
+    """The first records say which fields to take."""
+    rows = [row if isinstance(row, dict) else {} for row in rows]
+    names = list(rows[0])
+    kinds = [_kind([row.get(field) for row in rows[:_SAMPLE_ROWS]]) for field in names]
     # A field that never changes, such as a record's type, tells no row from another.
-    if len(rows) > 1 and isinstance(rows[-1], dict):
-        texts = [one for one in texts if first[one] != rows[-1].get(one)] or texts * (not integers)
-    key = records.key_field(texts, integers)
-    records.note_unused([field for field in first if field not in (key, vector)], key, name)
-
-    def column(field: str) -> list[Any]:
-        return [row.get(field) if isinstance(row, dict) else None for row in rows]
-
-    return None if key is None else column(key), column(vector)
+    for n, field in enumerate(names):
+        if (
+            kinds[n] == "text"
+            and rows[1:]
+            and all(row.get(field) == rows[0][field] for row in rows)
+        ):
+            kinds[n] = "other"
+    columns = records.typed_columns(names, kinds, index, name)
+    keys = None if columns.key is None else [row.get(names[columns.key]) for row in rows]
+    fields = [names[n] for n in columns.numbers]
+    return keys, [
+        row.get(fields[0]) if columns.are_lists else list(map(row.get, fields)) for row in rows
+    ]
 
 
 def _matrix(rows: list[Any], name: str) -> Floats:

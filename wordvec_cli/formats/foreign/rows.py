@@ -37,11 +37,11 @@ def keyed_vectors(
 
 def labelled_vectors(matrix: NDArray[Any], labels: Labels, name: str) -> VectorSet:
     """Rows with no keys of their own take the labels, or else their numbers from 0."""
-    words = labels.read()[0] or Vocabulary.numbered(len(matrix), 0)
+    words = labels.read(matrix.shape)[0] or Vocabulary.numbered(len(matrix), 0)
     if len(words) != len(matrix):
         raise WvError(
             f"{name} has {len(matrix):,} rows, but --labels has {len(words):,}; "
-            "give one label a line, with no header"
+            "give one label a line"
         )
     return vectors_named(words, matrix, name)
 

@@ -36,7 +36,7 @@ def labelled_matrix(
     words: Vocabulary | None = None,
     contexts: Vocabulary | None = None,
 ) -> Matrix:
-    given_words, given_contexts = labels.read()
+    given_words, given_contexts = labels.read(cells.shape)
     words, contexts = given_words or words, given_contexts or contexts
     if cells.ndim != 2 or cells.dtype.kind not in "biuf" or not cells.nnz:
         raise WvError(f"{name}: it holds no counts")

@@ -19,6 +19,7 @@ def recognizes(source: Input) -> bool:
     is_vocabulary = layout.dim == 1 and not any("." in cell for cell in cells)
     return not (
         is_vocabulary
+        or layout.columns.are_counts
         or (are_cells(first_lines(source)) and (layout.dim == 1 or layout.repeats_keys))
     )
 

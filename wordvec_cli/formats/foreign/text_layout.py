@@ -4,10 +4,10 @@ import codecs
 import re
 from dataclasses import dataclass, replace
 
-from wordvec_cli.formats.labels import names_keys
+from wordvec_cli.formats.foreign import records
 from wordvec_cli.streams.cells import SPACES, Cutting
 from wordvec_cli.streams.inputs import Input
-from wordvec_cli.streams.tables import COUNT_HEADING, Dialect, Expected, Table, find_table
+from wordvec_cli.streams.tables import Dialect, Expected, Table, find_table, names_keys
 from wordvec_cli.streams.tables import is_number as is_finite_number
 
 _SNIFFED_BYTES, _SAMPLE_BYTES = 1 << 12, 1 << 16
@@ -19,9 +19,8 @@ _VECTOR = re.compile(r"[\[{(][-+.,\s0-9eE]*[0-9.]\s*[\]})]|[-+.0-9eE]+(([ ,]|, )
 _ENDS_IN_FRACTION = re.compile(r" -?[0-9]*\.[0-9]+$")
 # Text, a number, or a vector in one cell.
 _KINDS = re.compile("[TN]*N+T{0,3}|[TN]*V[TN]*?(?<!VN)")
-_NO_DIMENSION = re.compile(
-    r"|unnamed: 0|index|(\w+[ _])?id|key|counts?|freq(uency)?", re.IGNORECASE
-)
+_NUMPY_SCALAR = re.compile(r"np\.(?:float|u?int)[0-9]+\(([^()]*)\)")
+_WHOLE = re.compile("-?[0-9]+")
 
 
 def is_number(cell: str | bytes) -> bool:
@@ -29,8 +28,13 @@ def is_number(cell: str | bytes) -> bool:
     return is_finite_number(text) or bool(_INFINITE.fullmatch(text))
 
 
+def without_types(cell: str) -> str:
+    """numpy prints a number in a list as `np.float32(0.5)`."""
+    return _NUMPY_SCALAR.sub(r"\1", cell)
+
+
 def _kind(cell: str) -> str:
-    return "N" if is_number(cell) else "V" if _VECTOR.fullmatch(cell) else "T"
+    return "N" if is_number(cell) else "V" if _VECTOR.fullmatch(without_types(cell)) else "T"
 
 
 def _is_vector_row(row: list[str]) -> bool:
@@ -44,14 +48,20 @@ def _is_vector_row(row: list[str]) -> bool:
 @dataclass(frozen=True)
 class Layout:
     table: Table
-    key: int | None
-    numbers: list[int]
-    """The columns that hold them: one for each dimension, or one for all."""
+    columns: records.Columns
     dim: int
     declared_rows: int | None
     """From word2vec's header."""
     is_plain: bool
     """Whether each line is a bare key and numbers, between single spaces or tabs."""
+
+    @property
+    def key(self) -> int | None:
+        return self.columns.key
+
+    @property
+    def numbers(self) -> list[int]:
+        return self.columns.numbers
 
     @property
     def repeats_keys(self) -> bool:
@@ -103,7 +113,7 @@ def find_layout(source: Input, dialect: Dialect | None = None) -> Layout | None:
         table
         and "V" in map(_kind, table.records[0] if table.records else ())
         and all(
-            f"{table.cutting.separator} " in line and "[" not in line
+            f"{table.cutting.separator} " in line and not re.search(r"[\[({]", line)
             for line in lines[table.first_line - 1 :]
             if line
         )
@@ -124,11 +134,11 @@ def find_layout(source: Input, dialect: Dialect | None = None) -> Layout | None:
     is_spaced = (
         table.cutting.separator == SPACES and not table.cutting.has_quotes and "V" not in kinds
     )
-    key, numbers = _columns(kinds, table.header, usual, bool(sizes))
-    if not numbers:
+    columns = _columns(kinds, table.header, usual, bool(sizes), source.name)
+    if not (numbers := columns.numbers):
         return None
-    in_one_cell = kinds[numbers[0]] == "V"
-    dim = len(re.findall(r"[^\s,\[\]{}()]+", usual[0][numbers[0]])) if in_one_cell else len(numbers)
+    key, in_one_cell, first = columns.key, columns.are_lists, without_types(usual[0][numbers[0]])
+    dim = len(re.findall(r"[^\s,\[\]{}()]+", first)) if in_one_cell else len(numbers)
     data = [line.strip() for line in lines[table.first_line - 1 :] if line.strip()]
     is_aligned = is_spaced and 2 * sum("  " in line or "\t" in line for line in data) > len(data)
     is_plain = (
@@ -140,36 +150,38 @@ def find_layout(source: Input, dialect: Dialect | None = None) -> Layout | None:
         or (key in (0, None) and len(numbers) + (key == 0) == len(kinds))
     )
     return Layout(
-        table, key, numbers, int(sizes[2]) if sizes else dim, sizes and int(sizes[1]), is_plain
+        table, columns, int(sizes[2]) if sizes else dim, sizes and int(sizes[1]), is_plain
     )
 
 
 def _columns(
-    kinds: list[str], header: list[str] | None, rows: list[list[str]], has_keys: bool
-) -> tuple[int | None, list[int]]:
-    """That of the keys, and those of the numbers."""
-    names = dict(enumerate(header or ())) if len(header or ()) == len(kinds) else {}
-    others = [
-        n
-        for n, kind in enumerate(kinds)
-        if kind == "T" or (n in names and _NO_DIMENSION.fullmatch(names[n]))
-    ]
-    if "V" in kinds:
-        numbers = [
-            max((n for n, kind in enumerate(kinds) if kind == "V"), key=lambda n: len(rows[0][n]))
-        ]
-        others = [n for n in range(len(kinds)) if n not in numbers]
+    looks: list[str], header: list[str] | None, rows: list[list[str]], has_keys: bool, file: str
+) -> records.Columns:
+    """Text declares neither its types nor its index, so its cells must show them."""
+    names = header if header and len(header) == len(looks) else [""] * len(looks)
+    cells = list(zip(*rows, strict=True))
+    are_whole = [all(map(_WHOLE.fullmatch, column)) for column in cells]
+    fractions = [n for n, look in enumerate(looks) if look == "N" and not are_whole[n]]
+    # R and Excel write 1.0 as 1, and then only a heading sets whole numbers apart.
+    is_typed = any(names) and not any(_WHOLE.fullmatch(one) for n in fractions for one in cells[n])
+    lists = [n for n, look in enumerate(looks) if look == "V"]
+    vector = max(lists, key=lambda n: len(rows[0][n]), default=None)
+
+    def kind(n: int) -> records.Kind:
+        if looks[n] != "N":
+            return "text" if looks[n] == "T" else "vector" if n == vector else "whole"
+        is_whole = are_whole[n] and (is_typed or records.NO_DIMENSION.fullmatch(names[n]))
+        return "whole" if is_whole else "fraction"
+
+    if any(names):
+        is_unnamed = "T" not in looks and not any(map(records.NO_DIMENSION.fullmatch, names))
+        is_apart = 0 not in records.series_in(names, list(range(len(names))))
+        is_distinct = are_whole[0] and len(set(cells[0])) == len(rows)
+        has_index = not names[0] or (is_unnamed and is_apart and is_distinct)
     else:
-        if not others and (has_keys or _starts_with_keys(header, [row[0] for row in rows])):
-            others = [0]
-        numbers = [n for n in range(len(kinds)) if n not in others]
-    named = [n for n in others if names.get(n) and not COUNT_HEADING.fullmatch(names[n])]
-    return next(iter([n for n in others if kinds[n] == "T"] + named[::-1] + others), None), numbers
-
-
-def _starts_with_keys(header: list[str] | None, cells: list[str]) -> bool:
-    """Whether a first column of numbers is no dimension: by its heading, or by being whole."""
-    if header and len(header) > 1:
-        first, second = (re.sub(r"\d+", "", heading) for heading in header[:2])
-        return first != second and not len(first) == len(second) == 1
-    return 2 * sum(cell.isdigit() for cell in cells) >= len(cells)
+        are_ids = has_keys or 2 * sum(map(str.isdigit, cells[0])) >= len(rows)
+        # Whole numbers alone, with a word after them, are all dimensions.
+        is_apart = "T" not in looks or looks[1:2] == ["T"] or bool(are_whole[0] and fractions)
+        has_index = (are_ids and is_apart) or bool(vector)
+    kinds = list(map(kind, range(len(looks))))
+    return records.choose_columns(names, kinds, 0 if has_index else None, file)

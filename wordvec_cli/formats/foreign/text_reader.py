@@ -15,7 +15,13 @@ from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import decode_word, encode_word
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.foreign.rows import keyed_vectors, labelled_vectors
-from wordvec_cli.formats.foreign.text_layout import Layout, find_layout, is_number, line_end
+from wordvec_cli.formats.foreign.text_layout import (
+    Layout,
+    find_layout,
+    is_number,
+    line_end,
+    without_types,
+)
 from wordvec_cli.formats.labels import Labels
 from wordvec_cli.kernels.numbers import parse_rows
 from wordvec_cli.parallel import Workers
@@ -76,13 +82,8 @@ def _check_keys(layout: Layout, name: str) -> None:
                 f"{name}: keys such as {quoted(f'{firsts[0]} {seconds[0]}')} end in a number, "
                 "which a space cannot part from the vector; put a tab after each key"
             )
-    unused = [
-        one
-        for n, one in enumerate(table.header or ())
-        if n != layout.key and n not in layout.numbers
-    ]
-    if any(unused) and len(table.header or ()) == table.width:
-        progress.note(f"{name}: the column {quoted(next(filter(None, unused)))} is left out")
+    if table.header or not layout.is_plain:
+        layout.columns.note(name)
 
 
 def _pieces(source: Input, skipped: int) -> Iterator[_Piece]:
@@ -189,10 +190,12 @@ def _parse_cells(layout: Layout, name: str, batch: list[Row]) -> Parsed:
         texts.append(
             separator.join(cells[first:] if is_last else [cells[n] for n in layout.numbers])
         )
-    if len(layout.numbers) < layout.dim:
+    if layout.columns.are_lists:
         texts, separator = (
             [
-                " ".join(text.translate(_PUNCTUATION).replace(separator, " ").split())
+                " ".join(
+                    without_types(text).translate(_PUNCTUATION).replace(separator, " ").split()
+                )
                 for text in texts
             ],
             SPACES,

@@ -5,17 +5,24 @@ from collections.abc import Callable, Iterable
 
 from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.streams.inputs import PathLike, display_name
-from wordvec_cli.streams.text import read_lines
+from wordvec_cli.streams.records import read_table_lines
+from wordvec_cli.streams.tables import Expected, find_table, names_keys
 
 # Snowball's lists comment with a bar, and a vocabulary has its counts after a tab.
 _NO_WORDS = re.compile(r"^#(\s.*)?$|[|\t].*")
+_TABLE = Expected(None, names_keys, "\t;,", least_share=0.9, is_ragged=True)
 
 
 def read_stop_words(path: PathLike, cut: Callable[[bytes], bytes]) -> bytes:
     """Cut as the text will be; sorted, a word a line, so that equal lists give equal bytes."""
-    text = "".join(_NO_WORDS.sub("", line.strip()) + "\n" for line in read_lines(path))
+    name, lines = display_name(path), read_table_lines(path)
+    # Without a header, commas may as well part the words of a list.
+    if (table := find_table(lines, name, _TABLE)) and table.header and table.records:
+        table.note_start(lines, name)
+        lines = [row.cells[0] for row in table.rows(lines, name)]
+    text = "".join(_NO_WORDS.sub("", line.strip()) + "\n" for line in lines)
     if not (words := set(cut(text.encode()).split())):
-        raise WvError(f"{display_name(path)} holds no stop words")
+        raise WvError(f"{name} holds no stop words")
     return b"\n".join(sorted(words))
 
 
