@@ -7,8 +7,8 @@ A mini-batch passes through three stages:
 
 While one mini-batch is in stage 2, the one before it is in stage 3 and the one after it in stage 1.
 Stage 2 is shared out by parts of the targets. The others treat each column alone, so they are
-shared out by columns, and no input row passes between cores. With more threads than that keeps busy,
-a range of columns is also cut into groups, of runs or of words. No cut changes the result.
+shared out by columns, and no input row passes between cores. For many threads, a range of columns
+is also cut into groups, of runs or of words. No cut changes the result.
 
 Neighbouring examples have nearly the same context, and none sees the others' steps. With a wide
 window or a repeated word, a row would take hundreds of steps to correct one error. So stage 3

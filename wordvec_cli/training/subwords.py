@@ -25,12 +25,18 @@ _WORDS_AT_ONCE = 4096
 # A common error shrinks as long as no row corrects more than twice its size.
 _LARGEST_GAIN = 2
 _LARGEST_MEASURED_GAIN = 1.5
-_MEASURED_COLUMNS = 8
+_MEASURED = slice(10_000), slice(8)
+"""A few columns of the frequent words, which take most of the steps."""
 _IMITATING_PASSES = 5
 
 
 def bucket_count(words: Vocabulary) -> int:
     return min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.utf8))
+
+
+def _damping(corrected: Floats) -> Floats:
+    """Words that share an n-gram each correct its error, unaware of the others' corrections."""
+    return np.divide(_LARGEST_GAIN, np.maximum(corrected, _LARGEST_GAIN), dtype=np.float32)
 
 
 class WithSubwords(ScheduleWrapper):
@@ -48,7 +54,7 @@ class WithSubwords(ScheduleWrapper):
     ) -> None:
         super().__init__(inner)
         self._composed, self._lengths = composed, lengths
-        self._shares = frequencies / frequencies.sum()
+        self._shares = (frequencies / frequencies.sum()).astype(np.float32)
         self._buckets = buckets or bucket_count(words)
         members, self._own_rows = self._group(words, word_weight)
         check_memory(
@@ -58,13 +64,12 @@ class WithSubwords(ScheduleWrapper):
         )
         self._rows: Floats = aligned_zeros((members.shape[1], composed.shape[1]), np.float32)
         self._rows[self._own_rows] = composed
-        self._holders = members.T.tocsr()
-        self._holders.data[:] = 1
+        holders = members.T.tocsr()
         members.data /= np.repeat(members.sum(axis=1), np.diff(members.indptr))
-        self._compose, self._hand_out = SparseProduct(members), SparseProduct(self._holders)
+        self._compose, self._hand_out = SparseProduct(members), SparseProduct(holders)
         self._before: Floats = aligned_zeros(composed.shape, np.float32)
-        with Workers(1) as workers:
-            self._compose.multiply(self._rows, composed, workers)
+        # The n-grams start at zero.
+        composed *= members[np.arange(len(words)), self._own_rows][:, None]
 
     def _group(self, words: Vocabulary, word_weight: float) -> tuple[csr_array, Longs]:
         """How often each word holds each row, and each word's own row.
@@ -98,30 +103,33 @@ class WithSubwords(ScheduleWrapper):
         composed, before = self._composed, self._before
         spans = tiles(len(composed), _WORDS_AT_ONCE)
         workers.each(lambda span: np.copyto(before[span], composed[span]), spans)
-        start = composed[:, :_MEASURED_COLUMNS].copy()
+        start = composed[_MEASURED].copy()
         loss, examples = self.inner.train(this_round, workers)
         workers.each(lambda span: np.subtract(composed[span], before[span], before[span]), spans)
-        damping = self._damping(this_round.first_rate * examples)
-        self._pass_on(damping, workers)
-        # The damping is an estimate, and too weak where all words are frequent and spelled alike.
-        wanted, moved = before[:, :_MEASURED_COLUMNS], composed[:, :_MEASURED_COLUMNS] - start
+        # An estimate of how much of an error each word corrects in a round.
+        corrected = np.minimum(1, np.float32(this_round.first_rate * examples) * self._shares)
+        self._hand_out.scale_rows(corrected, _damping, workers)
+        self._pass_on(workers)
+        # The estimate is too low where all words are frequent and spelled alike.
+        wanted, moved = before[_MEASURED], composed[_MEASURED] - start
         gain = float(np.sum(wanted * moved)) / max(float(np.sum(wanted * wanted)), 1e-30)
         if gain > _LARGEST_MEASURED_GAIN:
-            self._pass_on(damping * (_LARGEST_MEASURED_GAIN / gain - 1), workers)
+            self._hand_out.values *= np.float32(_LARGEST_MEASURED_GAIN / gain - 1)
+            self._pass_on(workers)
         return loss, examples
 
-    def _pass_on(self, shares: Floats, workers: Workers) -> None:
-        """Give each row a share of its words' steps, and compose the words again."""
-        self._hand_out.values = np.repeat(shares, np.diff(self._holders.indptr))
+    def _pass_on(self, workers: Workers) -> None:
+        """Give each row its share of its words' steps, and compose the words again."""
         self._hand_out.multiply(self._before, self._rows, workers, adds=True)
         self._compose.multiply(self._rows, self._composed, workers)
 
     def imitate(self, targets: Floats, workers: Workers) -> None:
         """Train towards given vectors, with no text. A row takes the mean of its words' errors."""
-        shares, dim = 1 / np.diff(self._holders.indptr).astype(np.float32), targets.shape[1]
+        self._hand_out.scale_rows(np.ones(len(targets), np.float32), np.reciprocal, workers)
         for _ in range(_IMITATING_PASSES):
-            np.subtract(targets, self._composed[:, :dim], self._before[:, :dim])
-            self._pass_on(shares, workers)
+            columns = slice(targets.shape[1])
+            np.subtract(targets, self._composed[:, columns], self._before[:, columns])
+            self._pass_on(workers)
 
     def state(self) -> dict[str, Floats]:
         state = self.inner.state()
@@ -129,15 +137,6 @@ class WithSubwords(ScheduleWrapper):
 
     def own_rows(self, words: slice) -> Floats:
         return self._rows[self._own_rows[words]]
-
-    def _damping(self, total_rate: float) -> Floats:
-        """Words that share an n-gram each correct its error unaware of the others.
-
-        `corrected` estimates how much of an error each word corrects in a round. A row that would
-        overshoot by their sum takes a smaller step.
-        """
-        corrected = np.minimum(1, total_rate * self._shares).astype(np.float32)
-        return _LARGEST_GAIN / np.maximum(self._holders @ corrected, _LARGEST_GAIN)
 
     def subwords(self, dim: int) -> Subwords:
         used, rows = np.unique(self._trained_rows, return_inverse=True)
