@@ -13,7 +13,7 @@ from wordvec_cli.models.base import Model
 from wordvec_cli.models.predictive import Preset, WindowModel
 from wordvec_cli.options.common import MEMORY, SEED
 from wordvec_cli.options.keywords import group_keywords
-from wordvec_cli.options.option import Option
+from wordvec_cli.options.option import AUTO, Option
 from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.provenance import training_options, without_neutral
 from wordvec_cli.training.fitted import Emit
@@ -33,7 +33,13 @@ class ModelOptions(TypedDict, total=False):
             default="cbow; skipgram for --pairs, and for --init unless cbow made it",
         ),
     ]
-    preset: Annotated[Preset, _option("A measured set of options, which those you give override.")]
+    preset: Annotated[
+        Preset,
+        _option(
+            "A measured set of options, which those you give override.",
+            default="balanced for natural text, without --model or --loss",
+        ),
+    ]
     loss: Annotated[str, _option("", choices=LOSSES)]
     dim: Annotated[int, _option("The size of a vector.", 1, 100_000)]
     window: Annotated[Window, replace(WINDOW, of=MODELS)]
@@ -48,7 +54,7 @@ class ModelOptions(TypedDict, total=False):
             0,
             1,
             metavar="T",
-            default="1e-4 for natural text",
+            default="by the corpus",
         ),
     ]
     noise_exponent: Annotated[float, _option("Draw noise by count to this power.", -5, 5)]
@@ -96,6 +102,9 @@ def model_for(options: Mapping[str, Any], init: VectorSet | None = None) -> Mode
         kind = model.__dataclass_fields__[name].type
         if get_origin(kind) is Literal and options[name] not in get_args(kind):
             raise does_not_apply(f"{name} {options[name]}", f"--model {model.name}")
+    is_open = not options.keys() & {"model", "preset", "loss"} and options.get("window") != "line"
+    if init is None and is_open and not options.get("pairs"):
+        return model.of(options, {"preset": AUTO})
     if init is None or not issubclass(model, WindowModel):
         return model.of(options)
     inherited = _inherited(init)

@@ -4,15 +4,23 @@ import math
 import re
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from wordvec_cli.core.arrays import Doubles, Longs
 from wordvec_cli.core.parameters import DEFAULT_WINDOW, LONGEST_NGRAM, Window
 from wordvec_cli.core.vectors import VectorSet
+from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
 from wordvec_cli.models.base import ContextScoring, Model
-from wordvec_cli.models.corpus_defaults import FEWEST_EPOCHS, epochs_for, sample_for
+from wordvec_cli.models.corpus_defaults import (
+    FEWEST_EPOCHS,
+    WARM_START_GAIN,
+    epochs_for,
+    is_natural,
+    sample_for,
+    thinning_for,
+)
 from wordvec_cli.options.option import AUTO
 from wordvec_cli.training.fitted import Emit
 from wordvec_cli.training.job import EpochPlan, TrainingJob
@@ -23,10 +31,10 @@ if TYPE_CHECKING:
     from wordvec_cli.training.model import PredictiveModel
     from wordvec_cli.training.rounds import Schedule
 
-Preset = Literal["fast", "best"]
+Preset = Literal["fast", "balanced", "best"]
 
-# More passes over a small text would wash out what the old vectors knew.
-_WARM_START_GAIN = 5
+# Beyond this, most words are frequent enough to learn by themselves, and n-grams triple the memory.
+_MOST_TOKENS_FOR_NGRAMS = 100_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +59,11 @@ class WindowModel(Model):
     @classmethod
     def of(cls, options: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Self:
         preset = cls.presets.get(options.get("preset", ""), {})
-        if options.get("preset") == "best" and options.get("emit") in (None, "word", "blend"):
+        if options.get("preset") in ("balanced", "best") and options.get("emit") in (
+            None,
+            "word",
+            "blend",
+        ):
             preset = preset | {"subwords": "3-6", "word_weight": 6.0}
         return super().of(options, {**preset, **(defaults or {})})
 
@@ -79,12 +91,31 @@ class WindowModel(Model):
             )
         return int(match[1]), int(match[2] or match[1])
 
+    @property
+    def stores_ngrams(self) -> bool:
+        """Unasked, they would double the file and give every misspelt query a vector."""
+        return "subwords" in self.given or self.preset == "best"
+
+    def for_words(self, words: Vocabulary) -> Self:
+        """With a preset that suits them, if that was left open."""
+        model, given = self, {name: getattr(self, name) for name in self.given}
+        if self.preset == AUTO:
+            given |= {"preset": "balanced"} if is_natural(words) else {}
+            model = replace(self.of(given), min_count=self.min_count)
+        is_large = words.counts.sum() > _MOST_TOKENS_FOR_NGRAMS
+        if model.preset == "balanced" and is_large and not model.stores_ngrams:
+            return replace(model, subwords="none", word_weight=1)
+        return model
+
     def for_corpus(self, counts: Longs, is_warm: bool = False) -> Self:
-        epochs, sample = epochs_for(int(counts.sum())), sample_for(counts)
-        if self.preset == "fast":
+        tokens = int(counts.sum())
+        epochs, sample = epochs_for(tokens), sample_for(counts)
+        if is_warm:
+            epochs = max(FEWEST_EPOCHS, epochs // WARM_START_GAIN)
+        elif self.preset == "fast":
             epochs = math.ceil(epochs / 3)
-        elif is_warm:
-            epochs = max(FEWEST_EPOCHS, epochs // _WARM_START_GAIN)
+        if self.preset == "balanced":
+            sample = float(f"{sample / thinning_for(tokens):.0e}")
         sample /= 2 if self.preset == "best" else 1
         return self.resolved(epochs=epochs, sample=sample, emit="blend" if self.preset else "word")
 

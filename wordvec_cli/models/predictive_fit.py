@@ -47,7 +47,7 @@ def fit_windows(model: WindowModel, job: TrainingJob) -> VectorSet:
         corpus = encode_pairs(source, word_filter, job.threads)
     else:
         corpus = encode_text(source, word_filter, job.threads, takes_pairs=True)
-    model = model.for_corpus(corpus.words.counts, is_warm=init is not None)
+    model = model.for_words(corpus.words).for_corpus(corpus.words.counts, is_warm=init is not None)
     _check(corpus, model, vocabulary)
     options = model.recorded() | source.recorded(vocabulary)
     options |= {} if init is None else {"init": init.fingerprint()}
@@ -80,7 +80,7 @@ def _train(
             schedule, model.plan, step, _DIVERGED_LOSS_RATIO * worst_loss, workers, job.hooks
         )
     if warm:
-        trained = warm.settle(adds_ngrams="subwords" in model.given or model.preset == "best")
+        trained = warm.settle(adds_ngrams=model.stores_ngrams)
     else:
         trained = rows.moved(composing.own_rows if composing else rows.inputs.__getitem__)
     if not examples:
@@ -99,7 +99,7 @@ def _train(
     fitted = Fitted(corpus.words, inputs, corpus.contexts, outputs).only(trained)
     if warm:
         return warm.vectors(fitted, tokenizer, [step])
-    subwords = composing.subwords(model.dim) if composing else None
+    subwords = composing.subwords(model.dim) if composing and model.stores_ngrams else None
     if model.emit == "blend":
         with tile_workers(job.threads) as workers:
             blend(fitted, subwords, workers)

@@ -19,7 +19,7 @@ _SHARD_PAIRS_PER_EXAMPLE = 4
 @dataclass(frozen=True, kw_only=True)
 class SkipGram(WindowModel):
     name = "skipgram"
-    presets: ClassVar = {"fast": {"lr": 0.04}, "best": {"negatives": 15}}
+    presets: ClassVar = {"fast": {"lr": 0.04}, "balanced": {}, "best": {"negatives": 15}}
 
     negatives: int = 5
     lr: float = 0.03
