@@ -17,6 +17,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.codegen import get_host_cpu_features
 
 from wordvec_cli import progress
+from wordvec_cli.kernels.pipeline import Helper, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,7 +27,12 @@ CPU_FEATURES: str = (
 
 # Kernels allocate nothing, so they can do without numba's runtime (`_nrt`), whose atomic
 # reference counts would make threads fight over every shared array.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
 
 # Kernels loop over a handful of vectors at a time, where unrolling only adds set-up and remainders.
 llvmlite.binding.set_option("", "-unroll-runtime=false")
@@ -101,7 +107,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
     # numba names its cache files after the function, and misses edits to helpers in other files.
     function.__qualname__ += f"_{_FINGERPRINT}"
-    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled = numba.njit(pipeline_class=KernelCompiler, **_OPTIONS)(function)
     try:
         compiled._cache = _DispensableCache(function)
     except RuntimeError:
@@ -113,16 +119,12 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    compiled = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    return cast(Function, compiled)
+    return cast(Function, Helper(function, **_OPTIONS))
 
 
 def inline(function: Function) -> Function:
     """A helper that is merged into its callers, so that its vectors stay in registers."""
-    compiled = numba.njit(
-        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS
-    )(function)
-    return cast(Function, compiled)
+    return cast(Function, Helper(function, forceinline=True, **_OPTIONS))
 
 
 class _Announcer(event.Listener):

@@ -13,7 +13,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from wordvec_cli.kernels.compiler import CPU_FEATURES
 
@@ -330,32 +331,48 @@ def above(_: Any, lanes: Any, bar: Any) -> Any:
     return emitting(types.uint64(lanes, bar), emit)
 
 
+def _broadcast(left: Any, right: Any) -> _VectorType:
+    return _VectorType(max(getattr(side, "rows", 1) for side in (left, right)))
+
+
+def _combining(combine: Callable[[Emitter, Any, Any], Any], signature: Any) -> tuple[Any, Any]:
+    def emit(code: Emitter) -> list[Any]:
+        rows = signature.return_type.rows
+        operands = zip(code.vectors(0, rows), code.vectors(1, rows), strict=True)
+        return [combine(code, a, b) for a, b in operands]
+
+    return emitting(signature, emit)
+
+
 def _elementwise(combine: Callable[[Emitter, Any, Any], Any]) -> Any:
     @intrinsic
     def operation(_: Any, left: Any, right: Any) -> Any:
-        shape = _VectorType(max(getattr(side, "rows", 1) for side in (left, right)))
-
-        def emit(code: Emitter) -> list[Any]:
-            operands = zip(code.vectors(0, shape.rows), code.vectors(1, shape.rows), strict=True)
-            return [combine(code, a, b) for a, b in operands]
-
-        return emitting(shape(left, right), emit)
+        return _combining(combine, _broadcast(left, right)(left, right))
 
     return operation
 
 
-def _define_operator(instruction: str, *symbols: Any) -> None:
-    apply = _elementwise(
-        lambda code, a, b: getattr(code.builder, instruction)(a, b, flags=_CONTRACT)
-    )
+class _Arithmetic(AbstractTemplate):
+    def generic(self, operands: Any, _: Any) -> Any:
+        has_vector = any(isinstance(operand, _VectorType) for operand in operands)
+        return _broadcast(*operands)(*operands) if has_vector else None
 
-    def choose(left, right):  # type: ignore[no-untyped-def]  # numba compares it with the lambda
-        if isinstance(left, _VectorType) or isinstance(right, _VectorType):
-            return lambda left, right: apply(left, right)
-        return None
+
+def _define_operator(instruction: str, *symbols: Any) -> None:
+    """numba's `overload` would compile a function for each pair of operand types."""
+
+    def combine(code: Emitter, left: Any, right: Any) -> Any:
+        return getattr(code.builder, instruction)(left, right, flags=_CONTRACT)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _combining(combine, signature)[1](context, builder, signature, values)
 
     for symbol in symbols:
-        overload(symbol, jit_options={"forceinline": True})(choose)
+        infer_global(symbol)(_Arithmetic)
+        lower_builtin(symbol, _VectorType, _VectorType)(generate)
+        for scalar in (types.Number, types.Boolean):
+            lower_builtin(symbol, _VectorType, scalar)(generate)
+            lower_builtin(symbol, scalar, _VectorType)(generate)
 
 
 _define_operator("fadd", operator.add, operator.iadd)
