@@ -1,5 +1,6 @@
 """Word vectors that take in what their context vectors know."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,8 @@ from wordvec_cli.core.whitening import whitening
 from wordvec_cli.parallel import Workers
 from wordvec_cli.training.fitted import Fitted
 
-_COUNT_EXPONENT = 0.5
-_WHITENING = 0.45
+_COUNT_EXPONENT = 0.8
+_WHITENING, _USUAL_DIM = 0.45, 128
 _RIDGE = 1e-4
 _USUAL_PRODUCT = -3.0
 
@@ -34,7 +35,7 @@ def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
     multiply_in_place(centred, BLENDED_SHARE * prediction, workers)
     words += centred
     values, axes = _principal_axes(words, weights, workers)
-    forward, backward = whitening(values / values.mean(), axes, _WHITENING)
+    forward, backward = whitening(values / values.mean(), axes, _power(len(axes)))
     multiply_in_place(words, forward, workers)
     # The inverse, so that the products of words and contexts stay as they were.
     multiply_in_place(contexts, backward, workers)
@@ -62,8 +63,8 @@ def unblending(blended: VectorSet, workers: Workers) -> Unblending:
     words, contexts = np.array(blended.rows()), np.array(blended.contexts().rows())
     values, axes = _principal_axes(words, weights, workers)
     # Whitening raised each variance to a power.
-    values **= 1 / (1 - _WHITENING)
-    onto_axes = whitening(values / values.mean(), axes, _WHITENING, ridge=_RIDGE)
+    values **= 1 / (1 - _power(len(axes)))
+    onto_axes = whitening(values / values.mean(), axes, _power(len(axes)), ridge=_RIDGE)
     forward, backward = (one @ axes.T for one in onto_axes)
     multiply_in_place(words, backward, workers)
     multiply_in_place(contexts, forward, workers)
@@ -75,6 +76,11 @@ def unblending(blended: VectorSet, workers: Workers) -> Unblending:
     mean = _USUAL_PRODUCT * context_mean / max(1, float(context_mean @ context_mean))
     parts = forward, backward, mean, context_mean, share
     return Unblending(*(part.astype(np.float32) for part in parts))
+
+
+def _power(dim: int) -> float:
+    """The weakest of many directions hold mostly noise, which whitening would raise."""
+    return _WHITENING * math.sqrt(min(1, _USUAL_DIM / dim))
 
 
 def _principal_axes(rows: Floats, weights: Floats, workers: Workers) -> tuple[Doubles, Doubles]:
