@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Bytes, Ids, Longs
+from wordvec_cli.core.arrays import Bytes, Floats, Ids, Longs
+from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import inline, kernel
+from wordvec_cli.kernels.random import U
+from wordvec_cli.kernels.simd import LANES, load, store
+
+_AHEAD = 12
 
 
 @inline
@@ -36,3 +41,34 @@ def hash_ngrams(
                 if length == longest:
                     break
         starts[word + 1] = count
+
+
+@kernel
+def hand_out(
+    starts: Longs,
+    holders: Ids,
+    corrected: Floats,
+    steps: Floats,
+    rows: Floats,
+    rule: tuple[float, float, float],
+    total: Floats,
+) -> None:
+    """Add to each row the steps of the words that hold it, less `leak` times itself.
+
+    Those words each correct a share of a common error, unaware of the others. The sum is damped
+    so that the shares add up to `gain` at most. `total` is space for one row.
+    """
+    (gain, leak, scale), width = rule, rows.shape[1]
+    for row in range(len(rows)):
+        summed = np.float32(0)
+        for column in range(0, width, LANES):
+            store(total, 0, column, load(rows, row * width, column) * -leak)
+        for cell in range(starts[row], starts[row + 1]):
+            word, later = holders[U(cell)], holders[U(min(cell + _AHEAD, len(holders) - 1))]
+            summed += corrected[U(word)]
+            for column in range(0, width, LANES):
+                simd.prefetch(steps, later * width, column)
+                simd.add_to(total, 0, column, load(steps, word * width, column))
+        share = scale * gain / max(np.float64(summed), gain)
+        for column in range(0, width, LANES):
+            simd.add_to(rows, row * width, column, load(total, 0, column) * share)

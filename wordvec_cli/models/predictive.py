@@ -33,6 +33,10 @@ if TYPE_CHECKING:
 
 Preset = Literal["fast", "balanced", "best"]
 
+_NGRAMS = {
+    "balanced": {"subwords": "3-6", "word_weight": 6.0},
+    "best": {"subwords": "4-7", "word_weight": 3.0},
+}
 # Beyond this, most words are frequent enough to learn by themselves, and n-grams triple the memory.
 _MOST_TOKENS_FOR_NGRAMS = 100_000_000
 
@@ -42,6 +46,9 @@ class WindowModel(Model):
     job_options = ("log", "checkpoint", "init")
     presets: ClassVar[dict[str, dict[str, Any]]]
     """What each changes, beside the epochs and the subsampling."""
+
+    catching_up: ClassVar[float] = 0.0
+    """How fast damped n-grams catch up. That helps analogies of form, and costs some similarity."""
 
     preset: Preset | None = None
     loss: str = "negative"
@@ -59,12 +66,12 @@ class WindowModel(Model):
     @classmethod
     def of(cls, options: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Self:
         preset = cls.presets.get(options.get("preset", ""), {})
-        if options.get("preset") in ("balanced", "best") and options.get("emit") in (
+        if options.get("preset") in _NGRAMS and options.get("emit") in (
             None,
             "word",
             "blend",
         ):
-            preset = preset | {"subwords": "3-6", "word_weight": 6.0}
+            preset = preset | _NGRAMS[options["preset"]]
         return super().of(options, {**preset, **(defaults or {})})
 
     def unused(self) -> dict[str, str]:
@@ -114,6 +121,8 @@ class WindowModel(Model):
             epochs = max(FEWEST_EPOCHS, epochs // WARM_START_GAIN)
         elif self.preset == "fast":
             epochs = math.ceil(epochs / 3)
+        elif self.preset == "best":
+            epochs = math.ceil(epochs * 5 / 3)
         if self.preset == "balanced":
             sample = float(f"{sample / thinning_for(tokens):.0e}")
         sample /= 2 if self.preset == "best" else 1

@@ -71,7 +71,13 @@ def _train(
         from wordvec_cli.training.subwords import WithSubwords
 
         schedule = composing = WithSubwords(
-            schedule, rows.inputs, corpus.words, frequencies, lengths, model.word_weight
+            schedule,
+            rows.inputs,
+            corpus.words,
+            frequencies,
+            lengths,
+            model.word_weight,
+            catching_up=model.catching_up,
         )
     # Old vectors can be confidently wrong about a new text.
     worst_loss = rows.loss.untrained(rows.noise, rows.candidates) * (10 if warm else 1)

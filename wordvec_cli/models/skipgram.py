@@ -20,6 +20,7 @@ _SHARD_PAIRS_PER_EXAMPLE = 4
 class SkipGram(WindowModel):
     name = "skipgram"
     presets: ClassVar = {"fast": {"lr": 0.04}, "balanced": {}, "best": {"negatives": 15}}
+    catching_up = 1 / 16
 
     negatives: int = 5
     lr: float = 0.03

@@ -1,7 +1,5 @@
 """A sparse matrix that multiplies dense ones on several threads, in fixed tiles."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,7 +8,7 @@ from wordvec_cli.core.matrix import cut_rows
 from wordvec_cli.kernels.sparse import multiply_rows
 from wordvec_cli.parallel import Workers
 
-_TILE_CELLS = 1 << 16
+TILE_CELLS = 1 << 16
 
 
 class SparseProduct:
@@ -18,24 +16,8 @@ class SparseProduct:
         self._starts = matrix.indptr.astype(np.int64)
         self._columns = matrix.indices.astype(np.int32, copy=False)
         self.values: Floats = matrix.data
-        """The cells, in order. They may be changed between two products."""
-        self._cuts = cut_rows(self._starts, _TILE_CELLS)
-
-    def scale_rows(
-        self, terms: Floats, value: Callable[[Floats], Floats], workers: Workers
-    ) -> None:
-        """Give all cells of a row one value, from the sum of `terms` over its columns.
-
-        No row may be empty.
-        """
-
-        def work(rows: slice) -> None:
-            starts = self._starts[rows.start : rows.stop + 1]
-            cells = slice(starts[0], starts[-1])
-            sums = np.add.reduceat(terms.take(self._columns[cells]), starts[:-1] - starts[0])
-            self.values[cells] = np.repeat(value(sums), np.diff(starts))
-
-        workers.each(work, self._cuts)
+        """The cells, in order. They may be replaced between two products."""
+        self._cuts = cut_rows(self._starts, TILE_CELLS)
 
     def multiply(self, dense: Floats, out: Floats, workers: Workers, adds: bool = False) -> None:
         """Put the product in `out`, or add it. Rows are whole vectors wide."""

@@ -4,26 +4,32 @@ A word's vector is the mean of its own row and its n-grams' rows, and each of th
 whole step, as in fastText. Doing that for every example would touch some 25 rows. Instead the
 schedule trains the composed vectors for a short round; then each word's summed step goes to its
 n-grams, and the vectors are composed again.
+
+The step of an n-gram that many words share must be damped, or it would overshoot. Undamped, its row
+would be the sum of those words' own rows, which take every step whole. It can be drawn slowly
+towards that sum, so that endings such as -ing count as much as they do in fastText.
 """
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs, aligned_zeros, check_memory
+from wordvec_cli.core.matrix import cut_rows
 from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
+from wordvec_cli.kernels.subwords import hand_out
 from wordvec_cli.parallel import Workers
 from wordvec_cli.text.subwords import ngram_buckets
 from wordvec_cli.training.rounds import Round, Schedule, ScheduleWrapper
-from wordvec_cli.training.sparse_product import SparseProduct
+from wordvec_cli.training.sparse_product import TILE_CELLS, SparseProduct
 
 _MOST_BUCKETS = 2_000_000
 _BUCKETS_PER_LETTER = 64
 _WORDS_AT_ONCE = 4096
 # A common error shrinks as long as no row corrects more than twice its size.
-_LARGEST_GAIN = 2
+_LARGEST_GAIN = 2.0
 _LARGEST_MEASURED_GAIN = 1.5
 _MEASURED = slice(10_000), slice(8)
 """A few columns of the frequent words, which take most of the steps."""
@@ -32,11 +38,6 @@ _IMITATING_PASSES = 5
 
 def bucket_count(words: Vocabulary) -> int:
     return min(_MOST_BUCKETS, _BUCKETS_PER_LETTER * len(words.utf8))
-
-
-def _damping(corrected: Floats) -> Floats:
-    """Words that share an n-gram each correct its error, unaware of the others' corrections."""
-    return np.divide(_LARGEST_GAIN, np.maximum(corrected, _LARGEST_GAIN), dtype=np.float32)
 
 
 class WithSubwords(ScheduleWrapper):
@@ -51,8 +52,11 @@ class WithSubwords(ScheduleWrapper):
         lengths: tuple[int, int],
         word_weight: float,
         buckets: int | None = None,
+        catching_up: float = 0.0,
     ) -> None:
+        """`catching_up` is zero or a power of two, so that a word with no step stays as it is."""
         super().__init__(inner)
+        self._catching_up = catching_up
         self._composed, self._lengths = composed, lengths
         self._shares = (frequencies / frequencies.sum()).astype(np.float32)
         self._buckets = buckets or bucket_count(words)
@@ -65,8 +69,10 @@ class WithSubwords(ScheduleWrapper):
         self._rows: Floats = aligned_zeros((members.shape[1], composed.shape[1]), np.float32)
         self._rows[self._own_rows] = composed
         holders = members.T.tocsr()
+        self._holder_starts = holders.indptr.astype(np.int64)
+        self._holders = holders.indices.astype(np.int32, copy=False)
         members.data /= np.repeat(members.sum(axis=1), np.diff(members.indptr))
-        self._compose, self._hand_out = SparseProduct(members), SparseProduct(holders)
+        self._compose = SparseProduct(members)
         self._before: Floats = aligned_zeros(composed.shape, np.float32)
         # The n-grams start at zero.
         composed *= members[np.arange(len(words)), self._own_rows][:, None]
@@ -105,31 +111,45 @@ class WithSubwords(ScheduleWrapper):
         workers.each(lambda span: np.copyto(before[span], composed[span]), spans)
         start = composed[_MEASURED].copy()
         loss, examples = self.inner.train(this_round, workers)
-        workers.each(lambda span: np.subtract(composed[span], before[span], before[span]), spans)
+        wanted = composed[_MEASURED] - start
+
+        def find_steps(span: slice) -> None:
+            np.subtract(composed[span], before[span], before[span])
+            if self._catching_up:
+                own = self.own_rows(span)
+                before[span] += np.multiply(own, np.float32(self._catching_up), own)
+
+        workers.each(find_steps, spans)
         # An estimate of how much of an error each word corrects in a round.
         corrected = np.minimum(1, np.float32(this_round.first_rate * examples) * self._shares)
-        self._hand_out.scale_rows(corrected, _damping, workers)
-        self._pass_on(workers)
+        self._pass_on(corrected, (_LARGEST_GAIN, self._catching_up, 1.0), workers)
         # The estimate is too low where all words are frequent and spelled alike.
-        wanted, moved = before[_MEASURED], composed[_MEASURED] - start
+        moved = composed[_MEASURED] - start
         gain = float(np.sum(wanted * moved)) / max(float(np.sum(wanted * wanted)), 1e-30)
         if gain > _LARGEST_MEASURED_GAIN:
-            self._hand_out.values *= np.float32(_LARGEST_MEASURED_GAIN / gain - 1)
-            self._pass_on(workers)
+            taken_back = _LARGEST_MEASURED_GAIN / gain - 1
+            self._pass_on(corrected, (_LARGEST_GAIN, self._catching_up, taken_back), workers)
         return loss, examples
 
-    def _pass_on(self, workers: Workers) -> None:
+    def _pass_on(
+        self, corrected: Floats, rule: tuple[float, float, float], workers: Workers
+    ) -> None:
         """Give each row its share of its words' steps, and compose the words again."""
-        self._hand_out.multiply(self._before, self._rows, workers, adds=True)
+
+        def work(rows: slice) -> None:
+            starts = self._holder_starts[rows.start : rows.stop + 1]
+            total = aligned_zeros(self._rows.shape[1:], np.float32)
+            hand_out(starts, self._holders, corrected, self._before, self._rows[rows], rule, total)
+
+        workers.each(work, cut_rows(self._holder_starts, TILE_CELLS))
         self._compose.multiply(self._rows, self._composed, workers)
 
     def imitate(self, targets: Floats, workers: Workers) -> None:
         """Train towards given vectors, with no text. A row takes the mean of its words' errors."""
-        self._hand_out.scale_rows(np.ones(len(targets), np.float32), np.reciprocal, workers)
+        dim = targets.shape[1]
         for _ in range(_IMITATING_PASSES):
-            columns = slice(targets.shape[1])
-            np.subtract(targets, self._composed[:, columns], self._before[:, columns])
-            self._pass_on(workers)
+            np.subtract(targets, self._composed[:, :dim], self._before[:, :dim])
+            self._pass_on(np.ones(len(targets), np.float32), (1.0, 0.0, 1.0), workers)
 
     def state(self) -> dict[str, Floats]:
         state = self.inner.state()
