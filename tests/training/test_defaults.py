@@ -7,6 +7,7 @@ import wordvec_cli as api
 from tests.support import model_of, topic_purity, topic_text, train_parts
 from wordvec_cli import Settings
 from wordvec_cli.api.vectors import wrap
+from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import WvError
 
 LINES = topic_text(4, 12, 200).splitlines()
@@ -21,6 +22,56 @@ def test_a_larger_corpus_gets_the_same_model_and_fewer_epochs():
     small, large = (model_of(Settings()).for_corpus(zipf(tokens)) for tokens in (2e6, 2e7))
     assert (small.name, small.epochs, large.name, large.epochs) == ("cbow", 24, "cbow", 11)
     assert model_of(Settings(pairs=True)).for_corpus(zipf(2e7)).name == "skipgram"
+
+
+def spelled_words(count, tokens, spell):
+    return Vocabulary.of([spell(rank).encode() for rank in range(count)], zipf(tokens, count) + 1)
+
+
+def prose_word(rank):
+    """Frequent words are short."""
+    return "".join(chr(ord("a") + int(digit)) for digit in str(rank))
+
+
+def default_for(words, **options):
+    return model_of(Settings(**options)).for_words(words).for_corpus(words.counts)
+
+
+def test_natural_text_gets_the_balanced_preset_which_options_override():
+    words = spelled_words(20_000, 2e7, prose_word)
+    model = default_for(words, negatives=7)
+    assert (model.preset, model.subwords, model.emit) == ("balanced", "3-6", "blend")
+    assert (model.position_weights, model.negatives, model.sample) == (True, 7, 1e-5)
+    assert default_for(spelled_words(20_000, 2e8, prose_word)).subwords == "none"
+    assert default_for(spelled_words(20_000, 2e8, prose_word), subwords="4-5").subwords == "4-5"
+    for plain in (dict(model="cbow"), dict(loss="nce"), dict(window="line")):
+        assert default_for(words, **plain).recorded().keys().isdisjoint({"preset", "subwords"})
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [str, "B{:05X}".format, lambda n: prose_word(99_999 - n), lambda n: "\u2581" + prose_word(n)],
+    ids=["numbers", "codes", "letters of one length", "pieces"],
+)
+def test_ids_get_plain_cbow(spell):
+    words = spelled_words(20_000, 2e7, spell)
+    assert default_for(words).recorded() == default_for(words, model="cbow").recorded()
+
+
+def test_the_default_stores_its_ngrams_only_if_they_are_asked_for():
+    shares = zipf(1e6, 1500) / zipf(1e6, 1500).sum()
+    ranks = np.random.default_rng(0).choice(1500, (2000, 20), p=shares)
+    lines = [list(map(prose_word, line)) for line in ranks]
+    settings = dict(dim=8, epochs=2, min_count=1)
+    default = train_parts(lines, Settings(**settings))
+    asked = train_parts(lines, Settings(**settings, subwords="3-6"))
+    assert default.provenance[-1]["options"]["preset"] == "balanced"
+    assert default.subwords is None
+    assert asked.subwords is not None
+    assert np.array_equal(default.rows(), asked.rows())
+    adapted = train_parts(lines[:500], Settings(min_count=1), init=default)
+    assert adapted.provenance[-1]["options"]["position_weights"]
+    assert adapted.subwords is None
 
 
 def test_position_weights_get_the_blend_unless_another_is_named():

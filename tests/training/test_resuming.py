@@ -139,7 +139,7 @@ def resume(fixture, source, settings, folder):
     ("fixture", "options"),
     [
         ("checkpoint-1", dict(model="skipgram")),
-        ("checkpoint-1-width-8", dict(preset="best")),
+        ("checkpoint-1-width-8", dict(preset="best", lr=0.04, negatives=15)),
         ("checkpoint-2", {}),
     ],
 )

@@ -21,7 +21,7 @@ _FEWEST_NATURAL_WORDS, _EXAMINED_WORDS = 1000, 10_000
 _CODED = re.compile("[0-9\u2581]")
 """Ids have digits, and BPE marks the pieces that start a word."""
 _MOST_CODED_SHARE, _LONGEST_TOKEN_RATIO = 0.25, 0.85
-_THINNING_FOR_A_MILLION_TOKENS, _MOST_THINNING = 2.4, 10
+_THINNING_FOR_A_MILLION_TOKENS = 2.4
 
 
 def epochs_for(tokens: int) -> int:
@@ -43,9 +43,9 @@ def sample_for(counts: Longs) -> float:
     return 0.0
 
 
-def thinning_for(tokens: int) -> float:
+def thinning_for(tokens: int, most: float) -> float:
     """By how much prose gains from a lower --sample, which leaves more time for rare words."""
-    return min(max(_THINNING_FOR_A_MILLION_TOKENS * math.sqrt(tokens / 1e6), 1), _MOST_THINNING)
+    return min(max(_THINNING_FOR_A_MILLION_TOKENS * math.sqrt(tokens / 1e6), 1), most)
 
 
 def is_natural(words: Vocabulary) -> bool:

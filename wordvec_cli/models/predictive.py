@@ -33,10 +33,8 @@ if TYPE_CHECKING:
 
 Preset = Literal["fast", "balanced", "best"]
 
-_NGRAMS = {
-    "balanced": {"subwords": "3-6", "word_weight": 6.0},
-    "best": {"subwords": "4-7", "word_weight": 3.0},
-}
+# More thinning favours similarity over analogies.
+_MOST_THINNING = {"balanced": 10, "best": 3}
 # Beyond this, most words are frequent enough to learn by themselves, and n-grams triple the memory.
 _MOST_TOKENS_FOR_NGRAMS = 100_000_000
 
@@ -66,12 +64,12 @@ class WindowModel(Model):
     @classmethod
     def of(cls, options: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Self:
         preset = cls.presets.get(options.get("preset", ""), {})
-        if options.get("preset") in _NGRAMS and options.get("emit") in (
+        if options.get("preset") in ("balanced", "best") and options.get("emit") in (
             None,
             "word",
             "blend",
         ):
-            preset = preset | _NGRAMS[options["preset"]]
+            preset = preset | {"subwords": "3-6", "word_weight": 6.0}
         return super().of(options, {**preset, **(defaults or {})})
 
     def unused(self) -> dict[str, str]:
@@ -105,10 +103,10 @@ class WindowModel(Model):
 
     def for_words(self, words: Vocabulary) -> Self:
         """With a preset that suits them, if that was left open."""
-        model, given = self, {name: getattr(self, name) for name in self.given}
-        if self.preset == AUTO:
-            given |= {"preset": "balanced"} if is_natural(words) else {}
-            model = replace(self.of(given), min_count=self.min_count)
+        model = self.resolved(preset=None)
+        if self.preset is AUTO and is_natural(words):
+            given = {name: getattr(self, name) for name in self.given}
+            model = replace(self.of(given | {"preset": "balanced"}), min_count=self.min_count)
         is_large = words.counts.sum() > _MOST_TOKENS_FOR_NGRAMS
         if model.preset == "balanced" and is_large and not model.stores_ngrams:
             return replace(model, subwords="none", word_weight=1)
@@ -123,9 +121,9 @@ class WindowModel(Model):
             epochs = math.ceil(epochs / 3)
         elif self.preset == "best":
             epochs = math.ceil(epochs * 5 / 3)
-        if self.preset == "balanced":
-            sample = float(f"{sample / thinning_for(tokens):.0e}")
-        sample /= 2 if self.preset == "best" else 1
+        if self.preset in ("balanced", "best"):
+            thinning = thinning_for(tokens, _MOST_THINNING[self.preset])
+            sample = float(f"{sample / thinning:.0e}")
         return self.resolved(epochs=epochs, sample=sample, emit="blend" if self.preset else "word")
 
     @property
