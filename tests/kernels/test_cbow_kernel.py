@@ -9,6 +9,7 @@ from wordvec_cli.kernels.means import BAND
 from wordvec_cli.kernels.positions import RUNS_PER_SAMPLE, Positions
 from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.kernels.tasks import new_counters
+from wordvec_cli.kernels.windows import Windows
 from wordvec_cli.training.cbow import share_out
 
 WORDS, TOKENS, RUN, RUNS, IN_BATCH, RATE, WEIGHT_RATE = 50, 95, 4, 23, 10, 1e-4, 20.0
@@ -29,16 +30,16 @@ def make_runs(radius, random):
     runs.list_runs(windows[1, 0], windows[2, 0], (2, TOKENS - 1, RUN), (1, radius, 7), listed)
     listed = random.permutation(listed)
     places = np.cumsum(np.append(0, listed[:, runs.HIGH] - listed[:, runs.LOW]))
-    repeats, dampers = np.zeros((1, TOKENS), np.float32), np.zeros(places[-1], np.float32)
-    return runs.Runs(*windows, repeats, listed, places, dampers, RUN, IN_BATCH)
+    room = np.zeros(places[-1] + TOKENS, runs.TOKEN)
+    return Windows(*windows), runs.Runs(listed, places, room, RUN, IN_BATCH)
 
 
-def contexts_of(source):
+def contexts_of(windows, source):
     """Each centre, with its run's number and the places of its context."""
-    tokens = source.tokens[0]
+    tokens = windows.tokens[0]
     for number, row in enumerate(source.runs):
         for centre in range(row[runs.FIRST], row[runs.END]):
-            window = np.arange(source.starts[0, centre], source.ends[0, centre])
+            window = np.arange(windows.starts[0, centre], windows.ends[0, centre])
             window = window[abs(window - centre) <= row[runs.RADIUS]]
             others = window[tokens[window] != tokens[centre]]
             is_burst = len(window) - len(others) >= runs.FEWEST_IN_BURST
@@ -46,12 +47,12 @@ def contexts_of(source):
                 yield number, centre, around
 
 
-def expected_after(source, most_steps, inputs, outputs, weights):
-    tokens, steps, loss = source.tokens[0], np.zeros((3, WORDS)), 0
+def expected_after(windows, source, most_steps, inputs, outputs, weights):
+    tokens, steps, loss = windows.tokens[0], np.zeros((3, WORDS)), 0
     wanted = [array.astype(float) for array in (inputs, outputs, weights)]
-    for number, _, around in contexts_of(source):
+    for number, _, around in contexts_of(windows, source):
         np.add.at(steps[number // IN_BATCH], tokens[around], 1)
-    for number, centre, around in contexts_of(source):
+    for number, centre, around in contexts_of(windows, source):
         context, offsets = tokens[around], around - centre + len(weights) // 2
         hidden = (inputs[context] * weights[offsets]).mean(axis=0, keepdims=True)
         cost, by_hidden, by_outputs = reference.gradients(
@@ -68,12 +69,12 @@ def expected_after(source, most_steps, inputs, outputs, weights):
     return wanted, loss
 
 
-def train(source, most_steps, threads, inputs, outputs, weights):
+def train(windows, source, most_steps, threads, inputs, outputs, weights):
     """One thread does the tasks of a round that is cut for `threads`."""
     part_of, losses, size = np.zeros(WORDS, np.int32), np.zeros(1), IN_BATCH * RUN
     examples = runs.Examples(*np.zeros((2, 3, size), np.int32), np.zeros((3, 2), np.int32))
     room = np.zeros(WORDS, np.float32), np.zeros((2, size), np.int32)
-    runs.prepare_batches(source, (0, 3), part_of, float(most_steps), examples, *room)
+    runs.prepare_batches(windows, source, (0, 3), part_of, float(most_steps), examples, *room)
     width = inputs.shape[1]
     positions = Positions(weights, np.zeros((2, *weights.shape), np.float32), WEIGHT_RATE)
     hidden, sharing = aligned_zeros((2, size, width), np.float32), share_out(source, width, threads)
@@ -88,7 +89,7 @@ def train(source, most_steps, threads, inputs, outputs, weights):
         new_counters(cbow.COUNTERS_OF_RANGE * threads),
         0,
         new_scratch(size, WORDS, width),
-        np.zeros(BAND * TOKENS, np.float32),
+        np.zeros(BAND * 2 * TOKENS, np.float32),
     )
     return losses[0]
 
@@ -98,18 +99,20 @@ def train(source, most_steps, threads, inputs, outputs, weights):
 @pytest.mark.parametrize("is_damped", [False, True])
 def test_a_round_matches_numpy_however_it_is_shared_out(dim, radius, is_weighted, is_damped):
     """Softmax draws nothing, so only the means and the sharing of the steps are under test."""
-    source = make_runs(radius, np.random.default_rng(dim))
+    windows, source = make_runs(radius, np.random.default_rng(dim))
     weights = reference.random_rows(2 * radius + 1, dim, 3, scale=dim**0.25)
     weights = weights if is_weighted else np.ones_like(weights)
     weights[radius] = 0
     before = reference.random_rows(WORDS, dim, 1), reference.random_rows(WORDS, dim, 2), weights
     most_steps = 1.5 * radius if is_damped else 1000
-    wanted, wanted_loss = expected_after(source, most_steps, *before)
+    wanted, wanted_loss = expected_after(windows, source, most_steps, *before)
 
     results = set()
     for threads in (1, 2, 5, 64):
         inputs, outputs, weights = (array.copy() for array in before)
-        loss = train(source, most_steps, threads, inputs, outputs, weights[: 99 * is_weighted])
+        loss = train(
+            windows, source, most_steps, threads, inputs, outputs, weights[: 99 * is_weighted]
+        )
         results.add((loss, inputs.tobytes(), outputs.tobytes(), weights.tobytes()))
 
     assert len(results) == 1

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.kernels.compiler import helper, inline, kernel
-from wordvec_cli.kernels.means import BAND, PACKED, average, band_at, collect, fetch_row
+from wordvec_cli.kernels.means import BAND, PACKED, average, band_at, collect, move_row
 from wordvec_cli.kernels.positions import (
     RUNS_PER_SAMPLE,
     Positions,
@@ -30,8 +30,8 @@ from wordvec_cli.kernels.positions import (
 )
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
 from wordvec_cli.kernels.random import U, random_bits
-from wordvec_cli.kernels.runs import Examples, Runs, run_at, runs_of
-from wordvec_cli.kernels.simd import load, store
+from wordvec_cli.kernels.runs import Examples, Runs, run_at, runs_of, word_at
+from wordvec_cli.kernels.simd import load
 from wordvec_cli.kernels.tasks import (
     FIRST_FREE,
     TASKS,
@@ -56,7 +56,7 @@ class Sharing(NamedTuple):
     word_groups: int
     """A power of two; 1 if there is one group of runs."""
     moves: Floats
-    """For each band, the summed steps of the tokens of a mini-batch; of a run, with one group."""
+    """For each band, the summed steps of the tokens of a mini-batch. Empty with one group."""
 
 
 class Stages(NamedTuple):
@@ -70,88 +70,75 @@ class Stages(NamedTuple):
     sharing: Sharing
 
 
-@helper
-def _add_moves(stages: Stages, number: int, column: int, moves: Floats, group: int) -> None:
-    inputs, source, mask = stages.inputs, stages.source, stages.sharing.word_groups - 1
-    run, coming = run_at(source, number), run_at(source, number + 1)
-    band, dampers = band_at(column, inputs.shape[1]), source.dampers[source.places[number] :]
-    for place in range(run.high - run.low):
-        word = run.tokens[U(run.low + place)]
-        if not mask:
-            fetch_row(inputs, band, coming, place)
-        if word & mask == group:
-            move, row = load(moves, PACKED, BAND * place), word * inputs.shape[1]
-            store(inputs, band, row, move * dampers[U(place)] + load(inputs, band, row))
-
-
 @inline
-def _moves_start(stages: Stages, first: int, number: int) -> int:
-    places = stages.source.places
-    return BAND * (places[number] - places[first]) if stages.sharing.run_groups > 1 else 0
+def _moves_start(source: Runs, first: int, number: int) -> int:
+    """Of a run, in a mini-batch that starts with the run `first`."""
+    return BAND * int(source.places[number] - source.places[first])
 
 
 @inline
 def _group_of(stages: Stages, runs: int, group: int) -> tuple[int, int]:
-    return runs * group // stages.sharing.run_groups, runs * (
-        group + 1
-    ) // stages.sharing.run_groups
+    groups = stages.sharing.run_groups
+    return runs * group // groups, runs * (group + 1) // groups
 
 
 @helper
-def _collect(stages: Stages, batch: int, columns: Longs, group: int, sums: Floats) -> None:
-    """Sum each token's steps. A sole group adds them to the rows while they are in the cache."""
+def _collect(stages: Stages, batch: int, columns: Longs, group: int, room: Floats) -> None:
+    """Sum each token's steps. A sole group adds them to the rows at once."""
     inputs, positions, source, hidden, sharing = stages
     (first, runs), length, width = runs_of(source, batch), source.run_length, inputs.shape[1]
     start, stop = _group_of(stages, runs, group)
     for number in range(start, stop if len(positions.weights) else start):
         if number % RUNS_PER_SAMPLE == 0:
             run, steps = run_at(source, first + number), hidden[batch & 1][number * length :]
-            dampers = source.dampers[source.places[first + number] :]
             pulls = positions.moves[number // RUNS_PER_SAMPLE]
             for column in range(columns[0], columns[1], BAND):
-                pull_weights(inputs, steps, run, band_at(column, width), dampers, pulls)
+                pull_weights(inputs, steps, run, band_at(column, width), pulls)
     for number in range(start, stop):
         run, steps = run_at(source, first + number), hidden[batch & 1][number * length :]
         for column in range(columns[0], columns[1], BAND):
             band = band_at(column, width)
-            moves = sharing.moves[column // BAND][_moves_start(stages, first, first + number) :]
+            moves = sharing.moves[column // BAND][_moves_start(source, first, first + number) :]
             if len(positions.weights):
-                collect_weighted(steps, length, run, band, moves, positions.weights)
+                collect_weighted(inputs, steps, run, band, moves, positions.weights, room)
             else:
-                collect(steps, length, run, band, moves, sums)
-            if sharing.run_groups == 1:
-                _add_moves(stages, first + number, column, moves, group)
+                collect(inputs, steps, run, band, moves, room)
 
 
 @helper
 def _apply(stages: Stages, batch: int, columns: Longs, group: int) -> None:
-    first, runs = runs_of(stages.source, batch)
+    """Add the summed steps to the rows of one group of words."""
+    inputs, positions, source, _, sharing = stages
+    (first, runs), mask = runs_of(source, batch), sharing.word_groups - 1
     for column in range(columns[0], columns[1], BAND):
-        for number in range(first, first + runs if stages.sharing.run_groups > 1 else first):
-            moves = stages.sharing.moves[column // BAND][_moves_start(stages, first, number) :]
-            _add_moves(stages, number, column, moves, group)
+        band = band_at(column, inputs.shape[1])
+        for number in range(first, first + runs if sharing.run_groups > 1 else first):
+            run = run_at(source, number)
+            moves = sharing.moves[column // BAND][_moves_start(source, first, number) :]
+            for place in range(run.size):
+                if word_at(run, place) & mask == group:
+                    move_row(inputs, band, run, place, load(moves, PACKED, BAND * place))
         if group == 0:
-            move_weights(stages.positions, band_at(column, stages.inputs.shape[1]))
+            move_weights(positions, band)
 
 
 @helper
-def _average(stages: Stages, batch: int, columns: Longs, group: int, sums: Floats) -> None:
+def _average(stages: Stages, batch: int, columns: Longs, group: int, room: Floats) -> None:
     inputs, positions, source, hidden, _ = stages
     first, runs = runs_of(source, batch)
     start, stop = _group_of(stages, runs, group)
     for number in range(start, stop):
-        run, coming = run_at(source, first + number), run_at(source, first + number + 1)
-        rows = hidden[batch & 1][number * source.run_length :]
+        run, rows = run_at(source, first + number), hidden[batch & 1][number * source.run_length :]
         for column in range(columns[0], columns[1], BAND):
             band = band_at(column, inputs.shape[1])
             if len(positions.weights):
-                average_weighted(inputs, run, coming, band, rows, positions.weights)
+                average_weighted(inputs, run, band, rows, positions.weights, room)
             else:
-                average(inputs, run, coming, band, rows, sums)
+                average(inputs, run, band, rows, room)
 
 
 @inline
-def _column_task(stages: Stages, batch: int, queue: int, counters: Longs, sums: Floats) -> bool:
+def _column_task(stages: Stages, batch: int, queue: int, counters: Longs, room: Floats) -> bool:
     """Do the next task of a range of columns, if the phase before it is over."""
     column_cuts, run_groups, word_groups, _ = stages.sharing
     own, columns = FIRST_FREE + COUNTERS_OF_RANGE * queue, column_cuts[queue:]
@@ -163,11 +150,11 @@ def _column_task(stages: Stages, batch: int, queue: int, counters: Longs, sums: 
     if task < 0:
         return False
     if task < collected:
-        _collect(stages, batch - 1, columns, task, sums)
+        _collect(stages, batch - 1, columns, task, room)
     elif task < applied:
         _apply(stages, batch - 1, columns, task - collected)
     else:
-        _average(stages, batch + 1, columns, task - applied, sums)
+        _average(stages, batch + 1, columns, task - applied, room)
     increase(counters, own + _DONE, 1)
     return True
 
@@ -205,9 +192,12 @@ def train_runs(
     counters: Longs,
     thread: int,
     scratch: Scratch,
-    sums: Floats,
+    room: Floats,
 ) -> None:
-    """One thread's share of a CBOW round. `rates` is by mini-batch and `losses` by part."""
+    """One thread's share of a CBOW round. `rates` is by mini-batch and `losses` by part.
+
+    `room` holds a band of every token that a run spans, and of every offset in a window.
+    """
     sharing, parts = stages.sharing, len(losses)
     queues = len(sharing.column_cuts) - 1
     tasks = queues * (2 * sharing.run_groups + sharing.word_groups) + parts
@@ -220,7 +210,7 @@ def train_runs(
         # A thread that keeps to its own queues finds their rows in its cache.
         for turn in range(queues):
             queue = (thread + turn) % queues
-            if not _column_task(stages, batch, queue, counters, sums):
+            if not _column_task(stages, batch, queue, counters, room):
                 part = _take_part(batch, queue, queues, parts, counters)
                 if part < 0:
                     continue

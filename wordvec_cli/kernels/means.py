@@ -7,14 +7,16 @@ from wordvec_cli.core.arrays import Floats
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
 from wordvec_cli.kernels.random import U
-from wordvec_cli.kernels.runs import Run, centres_around, share_of_mean, window_of
-from wordvec_cli.kernels.simd import LANES, load, store
+from wordvec_cli.kernels.runs import Run, window_of, word_at
+from wordvec_cli.kernels.simd import LANES, Tile, load, store
 
 BAND = 4 * LANES
 """The columns that are taken at once."""
 PACKED = tuple(range(0, BAND, LANES))
 """The vectors of a band that is stored by itself."""
 Band = tuple[int, int, int, int]
+AHEAD = 24
+"""Rows are fetched this many tokens before they are used."""
 
 
 @inline
@@ -30,50 +32,62 @@ def band_at(first: int, width: int) -> Band:
 
 
 @inline
-def fetch_row(inputs: Floats, band: Band, coming: Run, place: int) -> None:
-    """Of a token of the next run, counted from its start."""
-    word = coming.tokens[U(min(coming.low + place, coming.high - 1))]
-    simd.prefetch(inputs, band, word * inputs.shape[1])
+def fetch_row(inputs: Floats, band: Band, run: Run, place: int) -> None:
+    simd.prefetch(inputs, band, word_at(run, place) * inputs.shape[1])
+
+
+@inline
+def move_row(inputs: Floats, band: Band, run: Run, place: int, move: Tile) -> None:
+    row, damper = word_at(run, place) * inputs.shape[1], run.tokens[U(place)]["damper"]
+    store(inputs, band, row, move * damper + load(inputs, band, row))
+
+
+@inline
+def deliver(inputs: Floats, band: Band, run: Run, place: int, move: Tile, moves: Floats) -> None:
+    """Keep a token's summed steps in `moves`. If that is empty, add them to its row at once."""
+    if len(moves):
+        store(moves, PACKED, BAND * place, move)
+    else:
+        fetch_row(inputs, band, run, place + AHEAD)
+        move_row(inputs, band, run, place, move)
 
 
 @helper
-def average(
-    inputs: Floats, run: Run, coming: Run, band: Band, hidden: Floats, sums: Floats
-) -> None:
+def average(inputs: Floats, run: Run, band: Band, hidden: Floats, sums: Floats) -> None:
     width, total = inputs.shape[1], simd.zeros(band)
     store(sums, PACKED, 0, total)
-    for place in range(run.high - run.low):
-        fetch_row(inputs, band, coming, place)
-        simd.prefetch(hidden, band, min(place, run.end - run.first) * width)
-        total += load(inputs, band, run.tokens[U(run.low + place)] * width)
+    for place in range(run.size):
+        fetch_row(inputs, band, run, place + AHEAD)
+        total += load(inputs, band, word_at(run, place) * width)
         store(sums, PACKED, BAND * (place + 1), total)
     for centre in range(run.first, run.end):
-        (start, stop), repeats = window_of(run, centre), run.repeats[U(centre)]
-        total = load(sums, PACKED, BAND * (stop - run.low))
-        total = total - load(sums, PACKED, BAND * (start - run.low))
-        total = total - load(inputs, band, run.tokens[U(centre)] * width) * repeats
-        store(
-            hidden, band, (centre - run.first) * width, total * share_of_mean(stop - start, repeats)
-        )
+        token, (start, stop) = run.tokens[U(centre)], window_of(run, centre)
+        total = load(sums, PACKED, BAND * stop) - load(sums, PACKED, BAND * start)
+        total = total - load(inputs, band, word_at(run, centre) * width) * token["repeats"]
+        store(hidden, band, (centre - run.first) * width, total * token["share"])
 
 
 @helper
-def collect(steps: Floats, ahead: int, run: Run, band: Band, moves: Floats, sums: Floats) -> None:
+def collect(
+    inputs: Floats, steps: Floats, run: Run, band: Band, moves: Floats, sums: Floats
+) -> None:
     """Like word2vec, give every context word the whole step rather than its share of the mean.
 
-    A centre gives back what its own step brought to each of its word's repeats. The next run's
-    steps start `ahead` rows on.
+    A centre gives back what its own step brought to each of its word's repeats.
     """
     width, total = steps.shape[1], simd.zeros(band)
-    store(sums, PACKED, 0, total)
-    for row in range(run.end - run.first):
-        simd.prefetch(steps, band, (row + ahead) * width)
-        total += load(steps, band, row * width)
-        store(sums, PACKED, BAND * (row + 1), total)
-    for place in range(run.low, run.high):
-        start, stop = centres_around(run, place)
-        total = load(sums, PACKED, BAND * (stop - run.first))
-        total = total - load(sums, PACKED, BAND * (start - run.first))
-        if run.first <= place < run.end:
-            total = total - load(steps, band, (place - run.first) * width) * run.repeats[U(place)]
-        store(moves, PACKED, BAND * (place - run.low), total)
+    for place in range(run.first + 1):
+        store(sums, PACKED, BAND * place, total)
+    for centre in range(run.first, run.end):
+        simd.prefetch(steps, band, (centre - run.first + AHEAD) * width)
+        total += load(steps, band, (centre - run.first) * width)
+        store(sums, PACKED, BAND * (centre + 1), total)
+    for place in range(run.end, run.size):
+        store(sums, PACKED, BAND * (place + 1), total)
+    for place in range(run.size):
+        start, stop = window_of(run, place)
+        total = load(sums, PACKED, BAND * stop) - load(sums, PACKED, BAND * start)
+        repeats = run.tokens[U(place)]["repeats"]
+        if repeats:
+            total = total - load(steps, band, (place - run.first) * width) * repeats
+        deliver(inputs, band, run, place, total, moves)

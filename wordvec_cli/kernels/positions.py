@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from wordvec_cli.core.arrays import Floats
-from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
-from wordvec_cli.kernels.means import BAND, PACKED, Band, fetch_row
+from wordvec_cli.kernels.means import AHEAD, BAND, PACKED, Band, deliver, fetch_row
 from wordvec_cli.kernels.random import U
-from wordvec_cli.kernels.runs import Run, centres_around, share_of_mean, window_of
-from wordvec_cli.kernels.simd import load, store
+from wordvec_cli.kernels.runs import Run, window_of, word_at
+from wordvec_cli.kernels.simd import Tile, load, prefetch, store, zeros
 
 RUNS_PER_SAMPLE = 8
 """The weights are few, and learn enough from one run in this many."""
@@ -26,70 +25,85 @@ class Positions(NamedTuple):
 
 
 @inline
-def _left_out(run: Run, centre: int) -> int:
-    """The word of a burst, or -1."""
-    return run.tokens[U(centre)] if run.repeats[U(centre)] > 1 else -1
+def _leaves_out(run: Run, centre: int, place: int) -> bool:
+    is_burst: bool = run.tokens[U(centre)]["repeats"] > 1
+    return is_burst and word_at(run, centre) == word_at(run, place)
 
 
 @inline
-def _has_burst(run: Run) -> bool:
-    bursts = 0
-    for centre in range(run.first, run.end):
-        bursts += run.repeats[U(centre)] > 1
-    return bursts > 0
+def _pack_weights(weights: Floats, band: Band, radius: int, direction: int, room: Floats) -> None:
+    """Those within a radius, in order or reversed, at the start of `room`."""
+    for offset in range(-radius, radius + 1):
+        weight = load(weights, band, (len(weights) // 2 + direction * offset) * weights.shape[1])
+        store(room, PACKED, BAND * (offset + radius), weight)
+
+
+@inline
+def _term(weights: Floats, rows: Floats, run: Run, middle: int, place: int) -> Tile:
+    weight = load(weights, PACKED, BAND * (place - middle + run.radius))
+    return weight * load(rows, PACKED, BAND * place)
 
 
 @helper
 def average_weighted(
-    inputs: Floats, run: Run, coming: Run, band: Band, hidden: Floats, weights: Floats
+    inputs: Floats, run: Run, band: Band, hidden: Floats, weights: Floats, room: Floats
 ) -> None:
-    width, radius = inputs.shape[1], len(weights) // 2
-    for place in range(
-        run.end - run.first, min(coming.high - coming.low, 2 * (run.end - run.first))
-    ):
-        fetch_row(inputs, band, coming, place)
+    width, rows = inputs.shape[1], room[BAND * len(weights) :]
+    _pack_weights(weights, band, run.radius, 1, room)
+    for place in range(run.size):
+        store(rows, PACKED, BAND * place, load(inputs, band, word_at(run, place) * width))
+    for place in range(run.end - run.first, run.size):
+        fetch_row(inputs, band, run, run.size + place)
     for centre in range(run.first, run.end):
-        fetch_row(inputs, band, coming, centre - run.first)
-        (start, stop), total = window_of(run, centre), simd.zeros(band)
-        left_out = _left_out(run, centre)
+        fetch_row(inputs, band, run, run.size + centre - run.first)
+        token, (start, stop), total = run.tokens[U(centre)], window_of(run, centre), zeros(band)
         for place in range(start, stop):
-            if run.tokens[U(place)] != left_out:
-                weight = load(weights, band, (place - centre + radius) * width)
-                total += weight * load(inputs, band, run.tokens[U(place)] * width)
-        share = share_of_mean(stop - start, run.repeats[U(centre)])
-        store(hidden, band, (centre - run.first) * width, total * share)
+            total += _term(room, rows, run, centre, place)
+        for place in range(start, stop if token["repeats"] > 1 else start):
+            if _leaves_out(run, centre, place):
+                total = total - _term(room, rows, run, centre, place)
+        store(hidden, band, (centre - run.first) * width, total * token["share"])
 
 
 @helper
 def collect_weighted(
-    steps: Floats, ahead: int, run: Run, band: Band, moves: Floats, weights: Floats
+    inputs: Floats,
+    steps: Floats,
+    run: Run,
+    band: Band,
+    moves: Floats,
+    weights: Floats,
+    room: Floats,
 ) -> None:
     """A context word gets the whole step, as in plain CBOW."""
-    width, radius, has_burst = steps.shape[1], len(weights) // 2, _has_burst(run)
-    for place in range(run.low, run.high):
-        simd.prefetch(steps, band, (min(place - run.low, ahead - 1) + ahead) * width)
-        (start, stop), total = centres_around(run, place), simd.zeros(band)
+    width, rows = steps.shape[1], room[BAND * len(weights) :]
+    _pack_weights(weights, band, run.radius, -1, room)
+    for centre in range(run.first, run.end):
+        store(rows, PACKED, BAND * centre, load(steps, band, (centre - run.first) * width))
+    for place in range(run.size):
+        prefetch(steps, band, (run.end - run.first + place) * width)
+        (start, stop), total = window_of(run, place), zeros(band)
+        start, stop = max(start, run.first), min(stop, run.end)
         for centre in range(start, stop):
-            if not (has_burst and _left_out(run, centre) == run.tokens[U(place)]):
-                weight = load(weights, band, (place - centre + radius) * width)
-                total += weight * load(steps, band, (centre - run.first) * width)
-        store(moves, PACKED, BAND * (place - run.low), total)
+            total += _term(room, rows, run, place, centre)
+        for centre in range(start, stop if run.tokens[U(place)]["in_burst"] else start):
+            if _leaves_out(run, centre, place):
+                total = total - _term(room, rows, run, place, centre)
+        deliver(inputs, band, run, place, total, moves)
 
 
 @helper
-def pull_weights(
-    inputs: Floats, steps: Floats, run: Run, band: Band, dampers: Floats, moves: Floats
-) -> None:
+def pull_weights(inputs: Floats, steps: Floats, run: Run, band: Band, moves: Floats) -> None:
     """A weight gets its share of the mean, damped as its word's step is."""
     width, radius = inputs.shape[1], len(moves) // 2
     for centre in range(run.first, run.end):
-        (start, stop), left_out = window_of(run, centre), _left_out(run, centre)
-        share = share_of_mean(stop - start, run.repeats[U(centre)])
-        step = load(steps, band, (centre - run.first) * width) * share
+        fetch_row(inputs, band, run, centre + AHEAD)
+        start, stop = window_of(run, centre)
+        step = load(steps, band, (centre - run.first) * width) * run.tokens[U(centre)]["share"]
         for place in range(start, stop):
-            if place != centre and run.tokens[U(place)] != left_out:
-                value = load(inputs, band, run.tokens[U(place)] * width)
-                at, damper = (place - centre + radius) * width, dampers[U(place - run.low)]
+            if place != centre and not _leaves_out(run, centre, place):
+                value = load(inputs, band, word_at(run, place) * width)
+                at, damper = (place - centre + radius) * width, run.tokens[U(place)]["damper"]
                 store(moves, band, at, step * damper * value + load(moves, band, at))
 
 

@@ -7,12 +7,14 @@ are in its own, so the same range serves for the mean and for handing the steps 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.kernels.compiler import helper, inline, kernel
 from wordvec_cli.kernels.machine import count_bits
 from wordvec_cli.kernels.random import U, below, random_bits
-from wordvec_cli.kernels.simd import LANES, above, matches
+from wordvec_cli.kernels.simd import FLOATS_IN_LINE, LANES, above, matches, prefetch
+from wordvec_cli.kernels.windows import Windows
 
 FEWEST_IN_BURST = 3
 SHARD, FIRST, END, LOW, HIGH, RADIUS = range(6)
@@ -20,20 +22,35 @@ SHARD, FIRST, END, LOW, HIGH, RADIUS = range(6)
 _STRIDE = 27
 
 
-class Runs(NamedTuple):
-    """A round's examples: the shards' `Windows` at their widest, and the runs in them."""
+TOKEN = np.dtype(
+    [
+        ("word", np.int32),
+        # Its window, counted from the first token that the run spans.
+        ("start", np.uint16),
+        ("stop", np.uint16),
+        # How many tokens of a centre's window are no context: itself, and any burst of its word.
+        ("repeats", np.uint16),
+        # Whether a centre of its word leaves it out.
+        ("in_burst", np.uint16),
+        # Each context word's share of a centre's mean; zero where there is none.
+        ("share", np.float32),
+        # The share of its steps that it takes.
+        ("damper", np.float32),
+    ],
+    align=True,
+)
+Tokens = NDArray[np.void]
 
-    tokens: Ids
-    starts: Ids
-    ends: Ids
-    repeats: Floats
-    """How many tokens of each window are no context: its centre, and any burst of that word."""
+
+class Runs(NamedTuple):
+    """A round's examples, in the order of training."""
+
     runs: Ids
-    """In training order, the rows of `list_runs`."""
+    """The rows of `list_runs`."""
     places: Longs
     """How many tokens the windows of all earlier runs span."""
-    dampers: Floats
-    """For each of those tokens, the share of its steps that it takes."""
+    tokens: Tokens
+    """Those tokens. The kernels read on into the next run, so the longest span must follow them."""
     run_length: int
     """The longest run."""
     runs_in_batch: int
@@ -49,16 +66,12 @@ class Examples(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Its centres are the tokens `first:end`, and their windows span `low:high`."""
+    """Its centres are the tokens `first:end`, and their windows span the first `size`."""
 
-    tokens: Ids
-    starts: Ids
-    ends: Ids
-    repeats: Floats
+    tokens: Tokens
     first: int
     end: int
-    low: int
-    high: int
+    size: int
     radius: int
 
 
@@ -78,18 +91,12 @@ def list_runs(
 
 @inline
 def run_at(source: Runs, number: int) -> Run:
-    """The last run stands in for any beyond it."""
-    row = source.runs[U(min(number, len(source.runs) - 1))]
-    shard = U(row[SHARD])
+    row = source.runs[U(number)]
     return Run(
-        source.tokens[shard],
-        source.starts[shard],
-        source.ends[shard],
-        source.repeats[shard],
-        np.int64(row[FIRST]),
-        np.int64(row[END]),
-        np.int64(row[LOW]),
-        np.int64(row[HIGH]),
+        source.tokens[source.places[U(number)] :],
+        np.int64(row[FIRST] - row[LOW]),
+        np.int64(row[END] - row[LOW]),
+        np.int64(row[HIGH] - row[LOW]),
         np.int64(row[RADIUS]),
     )
 
@@ -103,66 +110,74 @@ def runs_of(source: Runs, batch: int) -> tuple[int, int]:
 
 @inline
 def window_of(run: Run, place: int) -> tuple[int, int]:
-    return (
-        max(run.starts[U(place)], place - run.radius),
-        min(run.ends[U(place)], place + run.radius + 1),
-    )
+    return np.int64(run.tokens[U(place)]["start"]), np.int64(run.tokens[U(place)]["stop"])
 
 
 @inline
-def centres_around(run: Run, place: int) -> tuple[int, int]:
-    """Those of the run whose windows hold a token."""
-    start, stop = window_of(run, place)
-    return max(start, run.first), min(stop, run.end)
+def word_at(run: Run, place: int) -> int:
+    return np.int64(run.tokens[U(place)]["word"])
 
 
 @inline
-def share_of_mean(window: int, repeats: float) -> float:
-    """Each context word's, in a window of some tokens; zero where there is none."""
-    contexts = np.float32(window) - repeats
-    return np.float32(contexts > 0) / max(np.float32(1), contexts)
+def _start_in(windows: Windows, source: Runs, number: int) -> int:
+    """Where a run's span starts in the flat windows. The last run stands in for any beyond it."""
+    row = source.runs[U(min(number, len(source.runs) - 1))]
+    return row[SHARD] * windows.tokens.shape[1] + row[LOW]
 
 
 @helper
-def _count(run: Run, part_of: Ids, steps: Floats, targets: Ids, parts: Ids) -> None:
-    """Note each centre's repeats, word and part, and add to each word the steps that it takes.
+def _copy(windows: Windows, source: Runs, number: int, steps: Floats) -> None:
+    """Take a run's tokens out of its shard, and add to each word the steps that it takes."""
+    run, shard, low = run_at(source, number), source.runs[number, SHARD], source.runs[number, LOW]
+    coming = _start_in(windows, source, number + 1)
+    for place in range(0, run.size + FLOATS_IN_LINE, FLOATS_IN_LINE):
+        prefetch(windows.tokens, coming, place)
+        prefetch(windows.starts, coming, place)
+        prefetch(windows.ends, coming, place)
+    words, starts, ends = windows.tokens[shard], windows.starts[shard], windows.ends[shard]
+    for place in range(run.size):
+        token, at = run.tokens[U(place)], U(low + place)
+        start = max(starts[at] - low, place - run.radius, 0)
+        stop = min(ends[at] - low, place + run.radius + 1, run.size)
+        token["word"], token["start"], token["stop"] = words[at], start, stop
+        token["repeats"] = token["in_burst"] = 0
+        steps[U(words[at])] += np.float32(min(stop, run.end) - max(start, run.first))
+
+
+@helper
+def _count(run: Run, words: Ids, part_of: Ids, steps: Floats, targets: Ids, parts: Ids) -> None:
+    """Note each centre's repeats, word and part, and take its repeats off its word's steps.
 
     A word in a burst could be predicted from itself, and would learn nothing else. A single repeat
     stays in the context: prose is full of them, and its vectors gain by them. LANES numbers must
-    follow the tokens, as the windows' starts do.
+    follow the `words`, as the windows' starts do.
     """
     for centre in range(run.first, run.end):
-        word, count, (start, stop) = run.tokens[U(centre)], 0, window_of(run, centre)
+        word, count, (start, stop) = words[U(centre)], 0, window_of(run, centre)
         for place in range(start, stop, LANES):
             in_window = (U(1) << U(min(LANES, stop - place))) - U(1)
-            count += count_bits(above(matches(run.tokens, place, word), 0.5) & in_window)
+            count += count_bits(above(matches(words, place, word), 0.5) & in_window)
+        if count >= FEWEST_IN_BURST:
+            for place in range(start, stop):
+                run.tokens[U(place)]["in_burst"] |= words[U(place)] == word
         count = count if count >= FEWEST_IN_BURST else 1
-        run.repeats[U(centre)] = count
+        token, contexts = run.tokens[U(centre)], stop - start - count
+        token["repeats"] = count
+        token["share"] = np.float32(contexts > 0) / np.float32(max(1, contexts))
         steps[U(word)] -= np.float32(count)
         targets[U(centre - run.first)] = word
-        if stop - start > count:
+        if contexts:
             parts[U(centre - run.first)] = part_of[U(word)]
-    for place in range(run.low, run.high):
-        start, stop = centres_around(run, place)
-        steps[U(run.tokens[U(place)])] += np.float32(stop - start)
 
 
 @helper
-def _damp(source: Runs, first: int, runs: int, steps: Floats, most: float) -> None:
+def _damp(tokens: Tokens, steps: Floats, most: float) -> None:
     """A word with no step at all gets zero, so that no rounding error moves it either."""
-    dampers = source.dampers[source.places[first] : source.places[first + runs]]
-    done = 0
-    for number in range(first, first + runs):
-        run = run_at(source, number)
-        for place in range(run.low, run.high):
-            dampers[U(done)] = steps[U(run.tokens[U(place)])]
-            done += 1
-    for number in range(first, first + runs):
-        run = run_at(source, number)
-        for place in range(run.low, run.high):
-            steps[U(run.tokens[U(place)])] = 0
-    for place in range(len(dampers)):
-        dampers[U(place)] = np.float32(dampers[U(place)] > 0) * most / max(dampers[U(place)], most)
+    for place in range(len(tokens)):
+        taken = steps[U(tokens[U(place)]["word"])]
+        tokens[U(place)]["damper"] = min(taken * most, most) / max(taken, most)
+    for place in range(len(tokens)):
+        steps[U(tokens[U(place)]["word"])] = 0
 
 
 @helper
@@ -185,6 +200,7 @@ def _sort_by_part(targets: Ids, parts: Ids, length: int, examples: Examples, bat
 
 @kernel
 def prepare_batches(
+    windows: Windows,
     source: Runs,
     batches: tuple[int, int],
     part_of: Ids,
@@ -193,9 +209,10 @@ def prepare_batches(
     steps: Floats,
     room: Ids,
 ) -> None:
-    """Fill in the repeats, the dampers and the examples of a range of mini-batches.
+    """Fill in the tokens and the examples of a range of mini-batches.
 
-    No word may take more than `most_steps` whole steps in one. `steps` holds a zero for each word,
+    `windows` has a row for each shard, at the widest radius. No word may take more than
+    `most_steps` whole steps in one mini-batch. `steps` holds a zero for each word,
     `examples.part_starts` holds zeros, and `room` has two rows as long as a mini-batch.
     """
     targets, parts, length = room[0], room[1], source.run_length
@@ -204,8 +221,11 @@ def prepare_batches(
         # Rows without an example go to a further part, which nobody trains.
         for row in range(len(parts)):
             parts[U(row)] = examples.part_starts.shape[1] - 1
-        for number in range(runs):
-            row = number * length
-            _count(run_at(source, first + number), part_of, steps, targets[row:], parts[row:])
-        _damp(source, first, runs, steps, np.float32(most_steps))
+        for number in range(first, first + runs):
+            _copy(windows, source, number, steps)
+            words = windows.tokens[source.runs[number, SHARD]][source.runs[number, LOW] :]
+            row = (number - first) * length
+            _count(run_at(source, number), words, part_of, steps, targets[row:], parts[row:])
+        tokens = source.tokens[source.places[first] : source.places[first + runs]]
+        _damp(tokens, steps, np.float32(most_steps))
         _sort_by_part(targets, parts, length, examples, batch)

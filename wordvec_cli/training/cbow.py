@@ -9,13 +9,14 @@ from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.kernels.cbow import COUNTERS_OF_RANGE, Sharing, Stages, train_runs
-from wordvec_cli.kernels.means import BAND
+from wordvec_cli.kernels.means import AHEAD, BAND
 from wordvec_cli.kernels.positions import RUNS_PER_SAMPLE, Positions
 from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.kernels.runs import (
     HIGH,
     LOW,
     RADIUS,
+    TOKEN,
     Examples,
     Runs,
     list_runs,
@@ -60,7 +61,7 @@ class CbowSchedule:
         self.parts = max(1, size // _EXAMPLES_IN_PART) if model.loss.draws_noise else 1
         self._batch = model.batch_size(collisions)
         contexts = windowing.expected_pairs / tokens
-        # Each token that a run's windows span has a damper, and short runs span many more.
+        # Each token that a run's windows span takes room, and short runs span many more.
         room = _ROUND_TOKENS * min(1, 2 * self._run_length / (self._run_length + contexts))
         self.shards_per_round = math.ceil(
             min(len(windowing) * min(1, round_examples / tokens), room / windowing.most_tokens)
@@ -72,7 +73,8 @@ class CbowSchedule:
             offsets * weighs_positions, width, size // self._run_length
         )
         self._windows = windowing.new_windows(self.shards_per_round)
-        self._repeats = np.empty_like(self._windows.tokens, np.float32)
+        self._tokens = np.zeros(0, TOKEN)
+        self._span = self._run_length + 2 * windowing.radius
         self._hidden = aligned_zeros((2, size, width), np.float32)
         self._rooms = ObjectPool(
             lambda: (np.zeros(len(model.inputs), np.float32), np.zeros((2, size), np.int32))
@@ -88,13 +90,12 @@ class CbowSchedule:
         stages = Stages(model.inputs, self._positions, source, self._hidden, sharing)
         rates, seed = this_round.rates(len(examples.rows)), this_round.new_seed()
         losses: Doubles = np.zeros(self.parts)
-        span = self._run_length + 2 * self._windowing.radius + 1
 
         def work(thread: int, counters: Longs) -> None:
             scratch = new_scratch(self._size, model.candidates, model.inputs.shape[1])
-            sums = aligned_zeros((span * BAND,), np.float32)
+            room = aligned_zeros((2 * self._span * BAND,), np.float32)
             train_runs(
-                stages, predictor, examples, rates, seed, losses, counters, thread, scratch, sums
+                stages, predictor, examples, rates, seed, losses, counters, thread, scratch, room
             )
 
         counters = COUNTERS_OF_RANGE * (len(sharing.column_cuts) - 1)
@@ -114,10 +115,10 @@ class CbowSchedule:
         runs = np.concatenate(list(workers.map(of_shard, range(len(this_round.shards)))))
         runs = runs.take(this_round.random.permutation(len(runs)), axis=0)
         places = np.cumsum(np.insert(runs[:, HIGH] - runs[:, LOW], 0, 0), dtype=np.int64)
-        dampers, length = np.empty(places[-1], np.float32), self._run_length
-        return Runs(
-            *self._windows, self._repeats, runs, places, dampers, length, self._size // length
-        )
+        if len(self._tokens) < (needed := places[-1] + self._span + AHEAD):
+            # Fresh pages are slow, so this leaves room for the other rounds.
+            self._tokens = np.zeros(needed + needed // 4, TOKEN)
+        return Runs(runs, places, self._tokens, self._run_length, self._size // self._run_length)
 
     def _runs_of_shard(self, this_round: Round, seed: int, slot: int) -> Ids:
         windowing, room = self._windowing, Windows(*(array[slot] for array in self._windows))
@@ -137,8 +138,8 @@ class CbowSchedule:
 
         def prepare(span: slice) -> None:
             with self._rooms.borrow() as room:
-                some = span.start, span.stop
-                prepare_batches(source, some, part_of, self._most_steps, examples, *room)
+                some, most = (span.start, span.stop), self._most_steps
+                prepare_batches(self._windows, source, some, part_of, most, examples, *room)
 
         workers.each(prepare, tiles(batches, max(1, batches // (8 * workers.count))))
         return examples
@@ -161,7 +162,6 @@ def share_out(source: Runs, width: int, threads: int) -> Sharing:
     ranges = min(threads, bands)
     cuts = np.minimum(width, np.arange(ranges + 1) * bands // ranges * BAND)
     run_groups = 1 if threads <= 2 * ranges else min(source.runs_in_batch, 2 * threads // ranges)
-    together = source.runs_in_batch if run_groups > 1 else 1
-    spans = np.diff(np.append(source.places[::together], source.places[-1]))
-    moves = aligned_zeros((bands, BAND * int(spans.max())), np.float32)
+    spans = np.diff(np.append(source.places[:: source.runs_in_batch], source.places[-1]))
+    moves = aligned_zeros((bands, BAND * int(spans.max()) * (run_groups > 1)), np.float32)
     return Sharing(cuts, run_groups, power_of_two_under(run_groups, _MOST_WORD_GROUPS), moves)
