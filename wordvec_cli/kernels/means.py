@@ -79,7 +79,7 @@ def collect(
     for place in range(run.first + 1):
         store(sums, PACKED, BAND * place, total)
     for centre in range(run.first, run.end):
-        simd.prefetch(steps, band, (centre - run.first + AHEAD) * width)
+        simd.prefetch_to_write(steps, band, (centre - run.first + AHEAD) * width)
         total += load(steps, band, (centre - run.first) * width)
         store(sums, PACKED, BAND * (centre + 1), total)
     for place in range(run.end, run.size):

@@ -7,7 +7,7 @@ from wordvec_cli.kernels.compiler import helper, inline
 from wordvec_cli.kernels.means import AHEAD, BAND, PACKED, Band, deliver, fetch_row
 from wordvec_cli.kernels.random import U
 from wordvec_cli.kernels.runs import Run, window_of, word_at
-from wordvec_cli.kernels.simd import Tile, load, prefetch, store, zeros
+from wordvec_cli.kernels.simd import Tile, load, prefetch_to_write, store, zeros
 
 RUNS_PER_SAMPLE = 8
 """The weights are few, and learn enough from one run in this many."""
@@ -81,7 +81,7 @@ def collect_weighted(
     for centre in range(run.first, run.end):
         store(rows, PACKED, BAND * centre, load(steps, band, (centre - run.first) * width))
     for place in range(run.size):
-        prefetch(steps, band, (run.end - run.first + place) * width)
+        prefetch_to_write(steps, band, (run.end - run.first + place) * width)
         (start, stop), total = window_of(run, place), zeros(band)
         start, stop = max(start, run.first), min(stop, run.end)
         for centre in range(start, stop):

@@ -87,7 +87,7 @@ def _pack(outputs: Floats, candidates: Ids, coming: Ids, packed: Floats) -> None
     for first in range(0, len(candidates), GROUP):
         group, next_group = _group_rows(candidates, first, width), _group_rows(coming, first, width)
         for column in range(0, width, LANES):
-            simd.prefetch(outputs, next_group, column)
+            simd.prefetch_to_write(outputs, next_group, column)
             store(packed, _PACKED, first * width + GROUP * column, load(outputs, group, column))
 
 
@@ -220,8 +220,8 @@ def _move_examples(
         next_row = scratch.rows[U(at + BATCH + example)] * width
         next_target = scratch.targets[U(at + BATCH + example)] * width
         for column in range(0, width, FLOATS_IN_LINE):
-            simd.prefetch(inputs, next_row, column)
-            simd.prefetch(outputs, next_target, column)
+            simd.prefetch_to_write(inputs, next_row, column)
+            simd.prefetch_to_write(outputs, next_target, column)
         step = simd.splat(table[U(_TARGET + example)])
         steps = simd.spread(table, _CANDIDATES + example, BATCH, simd.zeros(_PACKED))
         for column in range(0, width, LANES):

@@ -187,15 +187,23 @@ def add_to(_: Any, array: Any, rows: Any, column: Any, addend: Any) -> Any:
     return emitting(types.void(array, rows, column, addend), emit)
 
 
-@intrinsic
-def prefetch(_: Any, array: Any, rows: Any, column: Any) -> Any:
-    """Start bringing these elements, of an array of any type, into the cache."""
+def _prefetcher(is_for_writing: bool) -> Any:
+    @intrinsic
+    def fetch(_: Any, array: Any, rows: Any, column: Any) -> Any:
+        def emit(code: Emitter) -> None:
+            hints = [_INT32(hint) for hint in (int(is_for_writing), 3, 1)]
+            for address in code.addresses(0, 1, ir.IntType(8), code.value(2, types.int64)):
+                code.call("llvm.prefetch.p0", ir.VoidType(), address, *hints)
 
-    def emit(code: Emitter) -> None:
-        for address in code.addresses(0, 1, ir.IntType(8), code.value(2, types.int64)):
-            code.call("llvm.prefetch.p0", ir.VoidType(), address, *map(_INT32, (0, 3, 1)))
+        return emitting(types.void(array, rows, column), emit)
 
-    return emitting(types.void(array, rows, column), emit)
+    return fetch
+
+
+prefetch = _prefetcher(is_for_writing=False)
+"""Start bringing these elements, of an array of any type, into the cache."""
+prefetch_to_write = _prefetcher(is_for_writing=True)
+"""The same, and take them from any other core, which would otherwise be asked a second time."""
 
 
 @intrinsic
