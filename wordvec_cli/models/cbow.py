@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wordvec_cli.training.model import PredictiveModel
     from wordvec_cli.training.rounds import Schedule
 
-_EXAMPLES_PER_WORD_IN_SHORT_ROUND = 8
+_EXAMPLES_PER_WORD_IN_SHORT_ROUND = 12
 _SHARD_PAIRS_PER_EXAMPLE = 20
 
 
