@@ -28,7 +28,8 @@ from wordvec_cli.training.model import PredictiveModel, deal
 from wordvec_cli.training.rounds import Ahead, Round, collision_rate, power_of_two_under
 
 _ROUND_TOKENS = 1 << 22
-_LARGEST_MINI_BATCH = 2048
+# Larger mini-batches feed more threads, but learn less from an example. A large text has enough.
+_USUAL_MINI_BATCH, _LARGEST_MINI_BATCH, _PLENTY_OF_MINI_BATCHES = 2048, 8192, 1 << 14
 _REPEATS_IN_MINI_BATCH = 2
 _FEWEST_MINI_BATCHES = 16
 _LONGEST_RUN = 64
@@ -56,6 +57,7 @@ class CbowSchedule:
         self._model, self._windowing, self.cuts = model, windowing, windowing.cuts
         collisions, tokens = collision_rate(windowing.kept_counts), windowing.kept_counts.sum()
         most = min(_REPEATS_IN_MINI_BATCH / collisions, tokens / _FEWEST_MINI_BATCHES)
+        most = min(most, max(_USUAL_MINI_BATCH, tokens / _PLENTY_OF_MINI_BATCHES))
         self._size = size = power_of_two_under(most, _LARGEST_MINI_BATCH)
         self._run_length = power_of_two_under(size / _FEWEST_RUNS, _LONGEST_RUN)
         self.parts = max(1, size // _EXAMPLES_IN_PART) if model.loss.draws_noise else 1
@@ -69,9 +71,7 @@ class CbowSchedule:
         wideness = max(1, contexts / _USUAL_CONTEXTS)
         self._most_steps = _MOST_SUMMED_RATE / math.sqrt(wideness) / model.first_rate
         width, offsets = model.inputs.shape[1], 2 * windowing.radius + 1
-        self._positions = _new_positions(
-            offsets * weighs_positions, width, size // self._run_length
-        )
+        self._positions = _new_positions(offsets * weighs_positions, width, size, self._run_length)
         self._windows = windowing.new_windows(self.shards_per_round)
         self._tokens = np.zeros(0, TOKEN)
         self._span = self._run_length + 2 * windowing.radius
@@ -85,7 +85,7 @@ class CbowSchedule:
         model, (part_of, predictor) = self._model, self._deals.take(this_round, workers)
         source = self._list_runs(this_round, workers)
         examples = self._prepare(source, part_of, workers)
-        threads = min(workers.count, 4 * self.parts - 3)
+        threads = useful_threads(self.parts, workers.count)
         sharing = share_out(source, model.inputs.shape[1], threads)
         stages = Stages(model.inputs, self._positions, source, self._hidden, sharing)
         rates, seed = this_round.rates(len(examples.rows)), this_round.new_seed()
@@ -145,15 +145,18 @@ class CbowSchedule:
         return examples
 
 
-def _new_positions(offsets: int, width: int, runs: int) -> Positions:
+def _new_positions(offsets: int, width: int, examples: int, run_length: int) -> Positions:
     """They start as plain CBOW."""
-    weights, samples = (
-        aligned_zeros((offsets, width), np.float32),
-        math.ceil(runs / RUNS_PER_SAMPLE),
-    )
+    weights = aligned_zeros((offsets, width), np.float32)
     weights[np.arange(offsets) != offsets // 2] = 1
+    samples = math.ceil(examples / run_length / RUNS_PER_SAMPLE)
     moves = aligned_zeros((samples, offsets, width), np.float32)
-    return Positions(weights, moves, _POSITION_RATE * runs / samples)
+    rate = _POSITION_RATE * min(examples, _USUAL_MINI_BATCH) / (samples * run_length)
+    return Positions(weights, moves, rate)
+
+
+def useful_threads(parts: int, threads: int) -> int:
+    return min(threads, 4 * parts - 3)
 
 
 def share_out(source: Runs, width: int, threads: int) -> Sharing:
