@@ -9,15 +9,13 @@ _TOOLS = f"{sys.executable} -m benchmarks.large_tools"
 
 
 def billion(data: Data) -> None:
-    """One epoch of skip-gram on a Zipfian text of two million words, and on the corpus."""
+    """One epoch of two models, on the corpus and on a Zipfian text of two million words."""
     text = data.path("billion.zst")
     run(f"test -e {text} || {_TOOLS} zipf_text 1000000000 2000000 {text}")
     for name, source in {"the corpus": data.tokens, "a billion tokens": text}.items():
-        tool = f"{_TOOLS} predict_scaling {data.threads} {data.path('large.wv')}"
-        show(
-            name,
-            run(f"cat {source} | {tool} >&2"),
-        )
+        for model in ("default", "skipgram"):
+            tool = f"{_TOOLS} predict_scaling {model} {data.threads} {data.path('large.wv')}"
+            show(f"{name}, {model}", run(f"cat {source} | {tool} >&2"))
 
 
 def distinct(data: Data) -> None:

@@ -3,18 +3,27 @@
 import heapq
 import sys
 import time
+from functools import partial
 
 import numpy as np
 from xopen import xopen
 
 import wordvec_cli as api
 from wordvec_cli.core.arrays import Longs
-from wordvec_cli.models.skipgram import SkipGram
+from wordvec_cli.kernels.cbow import Sharing
+from wordvec_cli.kernels.runs import Examples, Runs
+from wordvec_cli.models import predictive_fit
+from wordvec_cli.models.corpus_defaults import epochs_for
 from wordvec_cli.text.word_table import spell_pieces
+from wordvec_cli.training.cbow import CbowSchedule, share_out, useful_threads
+from wordvec_cli.training.rounds import Schedule
 from wordvec_cli.training.schedule import block_order
 from wordvec_cli.training.skipgram import SkipGramSchedule
 
 _AT_ONCE, _LINE = 1_000_000, 100
+# The shares of the default model's kernel, from a profile. The parts have the rest.
+_COLLECTING, _APPLYING, _AVERAGING = 0.2, 0.1, 0.2
+_REPLAYED = 100
 
 
 def zipf_text(tokens: str, words: str, path: str) -> None:
@@ -31,8 +40,9 @@ def zipf_text(tokens: str, words: str, path: str) -> None:
             file.write(text)
 
 
-def _balance(sizes: Longs, parts: int, cores: int) -> float:
+def _block_balance(schedule: SkipGramSchedule, cores: int) -> float:
     """The share of the time that threads work, if they claim real blocks as the kernel does."""
+    parts, sizes = schedule.parts, np.diff(schedule._sorted.offsets.sum(axis=0))
     threads, free = [0] * min(cores, parts), np.zeros((2, parts), np.int64)
     for word_part, context_part, _ in block_order(parts, cores, np.random.default_rng(1)):
         start = max(heapq.heappop(threads), free[0, word_part], free[1, context_part])
@@ -43,38 +53,65 @@ def _balance(sizes: Longs, parts: int, cores: int) -> float:
     return sizes.sum() / cores / max(threads)
 
 
-def predict_scaling(threads: str, output: str) -> None:
-    """Train one epoch on standard input. The main thread's own work is the serial part."""
-    rounds, train = [], SkipGramSchedule.train
+def _mini_batch_time(parts: list[float], sharing: Sharing, threads: int) -> float:
+    """For work that adds up to 1. A free thread prefers a column task that is ready."""
+    ranges, groups = len(sharing.column_cuts) - 1, sharing.run_groups
+    phases = [(groups, _COLLECTING), (sharing.word_groups, _APPLYING), (groups, _AVERAGING)]
+    free, ready = [0.0] * threads, 0.0
+    for count, share in phases:
+        ends = []
+        for _ in range(count * ranges):
+            while parts and free[0] < ready:
+                heapq.heapreplace(free, free[0] + parts.pop())
+            ends.append(max(free[0], ready) + share / (count * ranges))
+            heapq.heapreplace(free, ends[-1])
+        ready = max(ends)
+    for part in parts:
+        heapq.heapreplace(free, free[0] + part)
+    return max(free)
 
-    def timed(self: SkipGramSchedule, *arguments: object) -> tuple[float, int]:
+
+def _mini_batch_balance(schedule: CbowSchedule, source: Runs, sizes: Longs, cores: int) -> float:
+    threads = useful_threads(schedule.parts, cores)
+    sharing = share_out(source, schedule._hidden.shape[2], threads)
+    shares = sizes / sizes.sum(axis=1, keepdims=True) * (1 - _COLLECTING - _APPLYING - _AVERAGING)
+    return 1 / cores / np.mean([_mini_batch_time(one.tolist(), sharing, threads) for one in shares])
+
+
+def predict_scaling(model: str, threads: str, output: str) -> None:
+    """Train one epoch on standard input. The main thread's own work is the serial part."""
+    spent, balances = [], []
+    run_epochs, prepare = predictive_fit.run_epochs, CbowSchedule._prepare
+
+    def prepared(self: CbowSchedule, source: Runs, *arguments: object) -> Examples:
+        examples = prepare(self, source, *arguments)
+        sizes = np.diff(examples.part_starts[:_REPLAYED])
+        balances.append(partial(_mini_batch_balance, self, source, sizes))
+        return examples
+
+    def timed(schedule: Schedule, *arguments: object) -> int:
         clocks = time.perf_counter, time.process_time, time.thread_time
         before = [clock() for clock in clocks]
-        result = train(self, *arguments)
-        spent = [clock() - start for clock, start in zip(clocks, before, strict=True)]
-        rounds.append(
-            (
-                spent,
-                np.diff(self._sorted.offsets[: len(arguments[0].shards)].sum(axis=0)),
-                self.parts,
-            )
-        )
-        return result
+        examples = run_epochs(schedule, *arguments)
+        spent.extend(clock() - start for clock, start in zip(clocks, before, strict=True))
+        balances.append(partial(_block_balance, schedule))
+        return examples
 
-    SkipGramSchedule.train = timed
-    vectors = api.train("-", model="skipgram", epochs=1, threads=int(threads))
+    predictive_fit.run_epochs, CbowSchedule._prepare = timed, prepared
+    options = {"preset": "balanced"} if model == "default" else {"model": model}
+    vectors = api.train("-", epochs=1, threads=int(threads), **options)
     api.save(vectors, output)
-    wall, work, own = np.sum([spent for spent, _, _ in rounds], axis=0)
-    tokens, (_, sizes, parts) = vectors.words.counts.sum(), rounds[0]
-    epochs = SkipGram().for_corpus(vectors.words.counts).epochs
+    (wall, work, own), tokens = spent, int(vectors.words.counts.sum())
+    epochs = epochs_for(tokens)
     serial = time.thread_time() + (epochs - 1) * own
     total = time.process_time() + (epochs - 1) * work
     print(f"{len(vectors.words):,} words, {1e9 * wall / tokens:.0f} ns a token and epoch")
-    print(f"{epochs} epochs: {serial:.1f} of {total:.0f} CPU seconds are serial; {parts} parts")
+    print(f"{epochs} epochs: {serial:.1f} of {total:.0f} CPU seconds are serial")
+    print(f"of which {epochs * own:.1f} fall within the epochs")
     for cores in (16, 64):
-        balance = _balance(sizes, parts, cores)
+        balance = balances[0](cores)
         efficiency = total / cores / (serial + (total - serial) / cores / balance)
-        print(f"{cores} cores: blocks {balance:.0%} balanced, {efficiency:.0%} efficient")
+        print(f"{cores} cores: {balance:.0%} balanced, {efficiency:.0%} efficient")
 
 
 if __name__ == "__main__":
