@@ -32,12 +32,13 @@ def tile_workers(threads: int | None) -> Iterator[Workers]:
         yield workers
 
 
-def cross(left: Floats, right: Floats, workers: Workers) -> Doubles:
-    """`left.T @ right`, in double precision."""
+def cross(left: Floats, right: Floats, workers: Workers, weights: Floats | None = None) -> Doubles:
+    """`left.T @ right`, in double precision. `weights` is a column with a factor for each row."""
 
     def multiply(tile: slice) -> Doubles:
         piece = left[tile].astype(np.float64)
-        return piece.T @ (piece if right is left else right[tile].astype(np.float64))
+        other = piece if right is left else right[tile].astype(np.float64)
+        return piece.T @ (other if weights is None else other * weights[tile])
 
     total = np.zeros((left.shape[1], right.shape[1]))
     for term in workers.map(multiply, tiles(len(left), _TILE_ROWS)):

@@ -8,7 +8,7 @@ import numpy as np
 from wordvec_cli.core.arrays import Doubles, Floats, Longs
 from wordvec_cli.core.parameters import BLENDED_SHARE
 from wordvec_cli.core.subwords import Subwords
-from wordvec_cli.core.tiles import cross, gram, multiply_in_place
+from wordvec_cli.core.tiles import cross, multiply_in_place, row_tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.whitening import whitening
 from wordvec_cli.parallel import Workers
@@ -28,12 +28,13 @@ def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
     """
     words, contexts = fitted.word_rows, fitted.context_rows
     weights = _weights(fitted.words.counts)
-    mean = _mean(words, weights, workers)
-    words -= mean
-    centred = contexts - _mean(contexts, weights, workers)
-    prediction = _prediction(centred, words, weights, workers)
-    multiply_in_place(centred, BLENDED_SHARE * prediction, workers)
-    words += centred
+    mean, context_mean = _mean(words, weights, workers), _mean(contexts, weights, workers)
+    share = (BLENDED_SHARE * _prediction(contexts, words, weights, workers)).astype(np.float32)
+
+    def add_share(tile: slice) -> None:
+        words[tile] += (contexts[tile] - context_mean) @ share - mean
+
+    workers.each(add_share, row_tiles(*words.shape))
     values, axes = _principal_axes(words, weights, workers)
     forward, backward = whitening(values / values.mean(), axes, _power(len(axes)))
     multiply_in_place(words, forward, workers)
@@ -69,7 +70,6 @@ def unblending(blended: VectorSet, workers: Workers) -> Unblending:
     multiply_in_place(words, backward, workers)
     multiply_in_place(contexts, forward, workers)
     context_mean = _mean(contexts, weights, workers)
-    contexts -= context_mean
     # What the contexts predict of a blend is their prediction of the word, and its share again.
     share = _prediction(contexts, words, weights, workers) * BLENDED_SHARE / (1 + BLENDED_SHARE)
     # The words' mean is lost, but most products must be negative. The shortest that does so serves.
@@ -84,7 +84,7 @@ def _power(dim: int) -> float:
 
 
 def _principal_axes(rows: Floats, weights: Floats, workers: Workers) -> tuple[Doubles, Doubles]:
-    return np.linalg.eigh(_with_ridge(gram(rows * np.sqrt(weights), workers)))
+    return np.linalg.eigh(_with_ridge(cross(rows, rows, workers, weights)))
 
 
 def _weights(counts: Longs) -> Floats:
@@ -99,9 +99,13 @@ def _mean(rows: Floats, weights: Floats, workers: Workers) -> Floats:
 
 
 def _prediction(given: Floats, wanted: Floats, weights: Floats, workers: Workers) -> Doubles:
-    weighted = given * weights
-    square = _with_ridge(cross(weighted, given, workers))
-    return np.linalg.solve(square, cross(weighted, wanted, workers)).astype(np.float64)
+    """The regression between centred rows, without a centred copy of either."""
+    centre = cross(given, weights, workers)
+    square, products = (
+        cross(given, rows, workers, weights) - centre @ cross(weights, rows, workers)
+        for rows in (given, wanted)
+    )
+    return np.linalg.solve(_with_ridge(square), products).astype(np.float64)
 
 
 def _with_ridge(square: Doubles) -> Doubles:
