@@ -18,6 +18,7 @@ from wordvec_cli.kernels.simd import prefetch
 from wordvec_cli.kernels.tasks import FIRST_FREE, TASKS, TRAINED, increase, wait_for
 
 _MOST_REPEATS_IN_BATCH = 2
+_PAIRS_IN_LINE = 8
 
 
 class SortedPairs(NamedTuple):
@@ -61,7 +62,11 @@ def _gather_shuffled(source: SortedPairs, block: int, seed: int, rows: Ids, targ
     """Collect a block in random order: a batch that repeats one word would overshoot."""
     count, bits = 0, U(seed)
     for shard in range(len(source.offsets)):
-        pairs = source.pairs[source.starts[shard] :]
+        pairs, later = source.pairs[source.starts[shard] :], min(shard + 1, len(source.offsets) - 1)
+        # A shard's share of a block is too short for the CPU to start fetching ahead by itself.
+        coming = source.offsets[later, block : block + 2]
+        for pair in range(coming[0], coming[1] + _PAIRS_IN_LINE, _PAIRS_IN_LINE):
+            prefetch(source.pairs, 2 * source.starts[later], 2 * pair)
         for pair in range(source.offsets[shard, block], source.offsets[shard, block + 1]):
             bits = advance(bits)
             other = U(below(bits, count + 1))
