@@ -17,7 +17,7 @@ from wordvec_cli.kernels.logistic import exp_negative, sigmoid_and_softplus
 from wordvec_cli.kernels.loss_codes import NCE, SOFTMAX
 from wordvec_cli.kernels.noise import NoiseTables, draw, fetch_draw
 from wordvec_cli.kernels.random import U, random_bits
-from wordvec_cli.kernels.simd import FLOATS_IN_LINE, LANES, QUAD, QUADS, Rows, load, store
+from wordvec_cli.kernels.simd import LANES, QUAD, QUADS, Rows, load, store
 from wordvec_cli.kernels.tasks import is_stopped
 
 BATCH = 16
@@ -219,12 +219,11 @@ def _move_examples(
         target = scratch.targets[U(at + example)] * width
         next_row = scratch.rows[U(at + BATCH + example)] * width
         next_target = scratch.targets[U(at + BATCH + example)] * width
-        for column in range(0, width, FLOATS_IN_LINE):
-            simd.prefetch_to_write(inputs, next_row, column)
-            simd.prefetch_to_write(outputs, next_target, column)
         step = simd.splat(table[U(_TARGET + example)])
         steps = simd.spread(table, _CANDIDATES + example, BATCH, simd.zeros(_PACKED))
         for column in range(0, width, LANES):
+            simd.prefetch_to_write(inputs, next_row, column)
+            simd.prefetch_to_write(outputs, next_target, column)
             value, wanted = load(inputs, row, column), load(outputs, target, column)
             store(outputs, target, column, value * step + wanted)
             pulls = steps * load(packed, _PACKED, GROUP * column)
