@@ -41,8 +41,8 @@ def run(script: str, repeats: int = 1) -> Run:
 
 
 def time_wv(script: str) -> Run:
-    """The median of three, which also leaves out a first run's compilation."""
-    return run(script, repeats=3)
+    """The median of five, which also leaves out a first run's compilation."""
+    return run(script, repeats=5)
 
 
 def show(name: str, ours: Run, peer: Run | None = None) -> None:

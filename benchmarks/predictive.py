@@ -42,11 +42,14 @@ class Job:
             f"{PEERS} word2vec {self.data.tokens} {self.output(seed, 'bin')} "
             f"{self.model} {self.dim} {self.negatives} {self.rate} {seed} {self.data.threads}"
         )
-        return race(f"{self.name}, seed {seed}", self.wv(seed), peer)
+        gensim = race(f"{self.name}, seed {seed}", self.wv(seed), peer)
+        held = self.wv(seed, output=self.data.path("scratch.wv"))
+        show("the same, held to AVX2", time_wv(f"{_AVX2} {held}"), gensim)
+        return gensim
 
 
 def train(data: Data) -> None:
-    """Both models at equal settings; then skip-gram held to AVX2, and wv's defaults."""
+    """Both models at equal settings, and then wv's defaults."""
     seeds = range(1, data.seeds + 1)
     for job in (Job(data, "cbow"), Job(data)):
         for seed in seeds:
@@ -55,16 +58,17 @@ def train(data: Data) -> None:
             files = [job.output(seed, suffix) for seed in seeds]
             show_quality(f"{job.name}, .{suffix}", files, data.analogies, data.pair_sets)
     scratch = data.path("scratch.wv")
-    show("skipgram, AVX2 only", time_wv(f"{_AVX2} {job.wv(output=scratch)}"), gensim)
     defaults = f"wv train -q --tokenize {data.corpus} --threads {data.threads} -o {scratch}"
     show("defaults, from the corpus as given", time_wv(defaults), gensim)
     show_quality("defaults", [scratch], data.analogies, data.pair_sets)
 
 
 def shapes(data: Data) -> None:
-    """Skip-gram with larger vectors, and with more negatives."""
-    Job(data, dim=300).race()
-    Job(data, negatives=15).race()
+    """Skip-gram with larger vectors."""
+    job = Job(data, dim=300)
+    job.race()
+    for suffix in ("wv", "bin"):
+        show_quality(f".{suffix}", [job.output(1, suffix)], data.analogies, data.pair_sets)
 
 
 def scaling(data: Data) -> None:
@@ -87,8 +91,8 @@ def scaling(data: Data) -> None:
     larger = job.wv(text=data.tenfold(data.tokens), output=other)
     show("ten times the text, the same words", run(larger.replace("-count 5 ", "-count 50 ")))
     cold = f"NUMBA_CACHE_DIR=$(mktemp -d -p {data.work}) wv train -q --tokenize -o {other}"
-    for model in ("skipgram", "cbow"):
-        show(f"first run, {model}", run(f"echo a b a b a b a b a b | {cold} --model {model}"))
+    for model in ("--model skipgram", "--model cbow", "--preset balanced"):
+        show(f"first run, {model}", run(f"echo a b a b a b a b a b | {cold} {model}"))
 
 
 def text(data: Data) -> None:

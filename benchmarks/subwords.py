@@ -24,10 +24,10 @@ def fasttext(data: Data) -> None:
 
 
 def presets(data: Data) -> None:
-    """Both presets at 100 dimensions."""
+    """The quicker and the slower preset."""
     for preset in ("fast", "best"):
         file = data.path(f"{preset}.wv")
-        show(preset, run(f"wv train -q {data.tokens} --preset {preset} --dim 100 -o {file}"))
+        show(preset, run(f"wv train -q {data.tokens} --preset {preset} -o {file}"))
         show_quality(preset, [file], data.analogies, data.pair_sets)
 
 
