@@ -26,7 +26,7 @@ from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.text.lines import source_of_lines
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.tokenizers.words import WordTokenizer
-from wordvec_cli.training.checkpoints import Checkpoints
+from wordvec_cli.training.checkpoints import Checkpoints, TrainingProgress, recounted_rounds
 from wordvec_cli.training.job import TrainingHooks
 
 TEXT = topic_text(6, 40, 3000)
@@ -122,8 +122,8 @@ def resume(fixture, source, settings, folder):
     log, started, checkpoints = [], {}, Checkpoints(folder)
     load = checkpoints.resume
 
-    def spy(job, state):
-        tally = load(job, state)
+    def spy(job, state, rounds):
+        tally = load(job, state, rounds)
         started.update({name: rows.copy() for name, rows in state.items()})
         return tally
 
@@ -146,6 +146,15 @@ def resume(fixture, source, settings, folder):
 def test_a_released_checkpoint_is_resumed_on_any_cpu(tmp_path, write, fixture, options):
     settings = Settings(dim=4, epochs=3, min_count=1, **options)
     resume(fixture, TextSource([write(FOUR_SENTENCES)]), settings, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("rounds", "examples", "wanted"),
+    [(3, [25], 3), (11, [92], 8), (18, [100, 50], 12), (36, [100, 99, 101], 24)],
+)
+def test_a_released_checkpoint_keeps_its_place_among_longer_rounds(rounds, examples, wanted):
+    """An epoch had 12 rounds, and now has 8."""
+    assert recounted_rounds(TrainingProgress(rounds, [], examples), 8) == wanted
 
 
 def imported_matrix(path, seed):

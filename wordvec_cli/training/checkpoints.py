@@ -57,12 +57,12 @@ class Checkpoints:
     def __exit__(self, *_: object) -> None:
         self._lock.close()
 
-    def resume(self, job: Step, state: dict[str, Floats]) -> TrainingProgress:
+    def resume(self, job: Step, state: dict[str, Floats], rounds_in_epoch: int) -> TrainingProgress:
         """Fill `state` from the checkpoint, if there is one."""
         # A run that was killed while it saved could not clear up.
         for unfinished in self.path.parent.glob(unfinished_name(self.path, "*")):
             unfinished.unlink(missing_ok=True)
-        done = self._load(job, state) if self.path.exists() else TrainingProgress()
+        done = self._load(job, state, rounds_in_epoch) if self.path.exists() else TrainingProgress()
         self._save_seconds = sum(rows.nbytes for rows in state.values()) / _ASSUMED_BYTES_PER_SECOND
         self._last_save = monotonic()
         return done
@@ -81,7 +81,7 @@ class Checkpoints:
         """For when the result is safely written."""
         self.path.unlink(missing_ok=True)
 
-    def _load(self, job: Step, state: dict[str, Floats]) -> TrainingProgress:
+    def _load(self, job: Step, state: dict[str, Floats], rounds_in_epoch: int) -> TrainingProgress:
         with open_input(self.path) as source:
             if not is_container(source):
                 raise WvError(f"{self.path}: not a checkpoint; give --checkpoint an empty folder")
@@ -103,6 +103,8 @@ class Checkpoints:
                 rows[span] = saved[span, : rows.shape[1]]
                 forget_pages(saved[span])
         done = _progress_of(container)
+        if is_version_1:
+            done.rounds = recounted_rounds(done, rounds_in_epoch)
         progress.note(f"carrying on from {self.path}, in epoch {len(done.losses)}")
         return done
 
@@ -128,6 +130,14 @@ def _padded_width(container: Container, name: str, rows: Floats) -> int:
     """Version 1 padded rows with zeros, to a multiple of 8 or of 16 by the CPU that wrote it."""
     saved, width = container.tensor(name, "F32", None, None).shape[1], rows.shape[1]
     return saved if saved in (width + -width % 8, width + -width % 16) else width
+
+
+def recounted_rounds(done: TrainingProgress, rounds_in_epoch: int) -> int:
+    """Version 1 may have had shorter rounds. Its examples show how far its last epoch came."""
+    if len(done.examples) < 2:
+        return min(done.rounds, rounds_in_epoch)
+    share = min(1, done.examples[-1] / max(1, done.examples[-2]))
+    return round((len(done.examples) - 1 + share) * rounds_in_epoch)
 
 
 def _progress_of(container: Container) -> TrainingProgress:

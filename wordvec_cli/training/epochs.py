@@ -40,7 +40,9 @@ def run_epochs(
 ) -> int:
     """Train, and return the number of examples. A mean loss over `worst_loss` is an error."""
     epochs, checkpoints = plan.epochs, hooks.checkpoints
-    done = checkpoints.resume(job, schedule.state()) if checkpoints else TrainingProgress()
+    done = TrainingProgress()
+    if checkpoints:
+        done = checkpoints.resume(job, schedule.state(), _rounds_in_epoch(schedule))
     total = int(schedule.cuts[-1] - schedule.cuts[0]) * epochs
     with progress.task("training", total, schedule.unit) as task:
         rounds = pairwise(chain(_rounds(schedule, plan, task), [None]))
@@ -71,12 +73,15 @@ def run_epochs(
     return sum(done.examples)
 
 
+def _rounds_in_epoch(schedule: Schedule) -> int:
+    return math.ceil((len(schedule.cuts) - 1) / schedule.shards_per_round)
+
+
 def _rounds(schedule: Schedule, plan: EpochPlan, task: progress.Task) -> Iterator[Round]:
     epochs, lr, seed = plan
     sizes = np.diff(schedule.cuts)
     total = int(sizes.sum()) * epochs
-    rounds = math.ceil(len(sizes) / schedule.shards_per_round)
-    done = 0
+    rounds, done = _rounds_in_epoch(schedule), 0
     for epoch in range(1, epochs + 1):
         random = np.random.default_rng([seed, epoch])
         epoch_seed = int(random.integers(2**63))
