@@ -73,7 +73,7 @@ def _mini_batch_time(parts: list[float], sharing: Sharing, threads: int) -> floa
 
 def _mini_batch_balance(schedule: CbowSchedule, source: Runs, sizes: Longs, cores: int) -> float:
     threads = useful_threads(schedule.parts, cores)
-    sharing = share_out(source, schedule._hidden.shape[2], threads)
+    sharing = share_out(source, schedule._model.inputs.shape[1], threads)
     shares = sizes / sizes.sum(axis=1, keepdims=True) * (1 - _COLLECTING - _APPLYING - _AVERAGING)
     return 1 / cores / np.mean([_mini_batch_time(one.tolist(), sharing, threads) for one in shares])
 

@@ -10,7 +10,7 @@ from wordvec_cli.kernels.positions import RUNS_PER_SAMPLE, Positions
 from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.kernels.tasks import new_counters
 from wordvec_cli.kernels.windows import Windows
-from wordvec_cli.training.cbow import share_out
+from wordvec_cli.training.cbow import new_hidden, share_out
 
 WORDS, TOKENS, RUN, RUNS, IN_BATCH, RATE, WEIGHT_RATE = 50, 95, 4, 23, 10, 1e-4, 20.0
 PLACES = np.arange(TOKENS)
@@ -77,7 +77,7 @@ def train(windows, source, most_steps, threads, inputs, outputs, weights):
     runs.prepare_batches(windows, source, (0, 3), part_of, float(most_steps), examples, *room)
     width = inputs.shape[1]
     positions = Positions(weights, np.zeros((2, *weights.shape), np.float32), WEIGHT_RATE)
-    hidden, sharing = aligned_zeros((2, size, width), np.float32), share_out(source, width, threads)
+    hidden, sharing = new_hidden(size, width), share_out(source, width, threads)
     noise = reference.noise_tables(np.full(WORDS, 1 / WORDS), part_of, 1)
     cbow.train_runs(
         cbow.Stages(inputs, positions, source, hidden, sharing),
@@ -89,6 +89,7 @@ def train(windows, source, most_steps, threads, inputs, outputs, weights):
         new_counters(cbow.COUNTERS_OF_RANGE * threads),
         0,
         new_scratch(size, WORDS, width),
+        aligned_zeros((size, width), np.float32),
         np.zeros(BAND * 2 * TOKENS, np.float32),
     )
     return losses[0]

@@ -17,9 +17,20 @@ damps the steps of a row that has too many.
 
 from typing import NamedTuple
 
-from wordvec_cli.core.arrays import Doubles, Floats, Longs
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
 from wordvec_cli.kernels.compiler import helper, inline, kernel
-from wordvec_cli.kernels.means import BAND, PACKED, average, band_at, collect, move_row
+from wordvec_cli.kernels.means import (
+    BAND,
+    HIDDEN_BAND,
+    PACKED,
+    average,
+    band_at,
+    collect,
+    fetch_hidden,
+    load_hidden,
+    move_row,
+    store_hidden,
+)
 from wordvec_cli.kernels.positions import (
     RUNS_PER_SAMPLE,
     Positions,
@@ -31,7 +42,7 @@ from wordvec_cli.kernels.positions import (
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
 from wordvec_cli.kernels.random import U, random_bits
 from wordvec_cli.kernels.runs import Examples, Runs, run_at, runs_of, word_at
-from wordvec_cli.kernels.simd import load
+from wordvec_cli.kernels.simd import load, store
 from wordvec_cli.kernels.tasks import (
     FIRST_FREE,
     TASKS,
@@ -66,7 +77,7 @@ class Stages(NamedTuple):
     positions: Positions
     source: Runs
     hidden: Floats
-    """Room for two mini-batches."""
+    """For each of two mini-batches and each band, the examples' means or steps."""
     sharing: Sharing
 
 
@@ -90,14 +101,16 @@ def _collect(stages: Stages, batch: int, columns: Longs, group: int, room: Float
     start, stop = _group_of(stages, runs, group)
     for number in range(start, stop if len(positions.weights) else start):
         if number % RUNS_PER_SAMPLE == 0:
-            run, steps = run_at(source, first + number), hidden[batch & 1][number * length :]
+            run = run_at(source, first + number)
             pulls = positions.moves[number // RUNS_PER_SAMPLE]
             for column in range(columns[0], columns[1], BAND):
+                steps = hidden[batch & 1, column // BAND][HIDDEN_BAND * number * length :]
                 pull_weights(inputs, steps, run, band_at(column, width), pulls)
     for number in range(start, stop):
-        run, steps = run_at(source, first + number), hidden[batch & 1][number * length :]
+        run = run_at(source, first + number)
         for column in range(columns[0], columns[1], BAND):
             band = band_at(column, width)
+            steps = hidden[batch & 1, column // BAND][HIDDEN_BAND * number * length :]
             moves = sharing.moves[column // BAND][_moves_start(source, first, first + number) :]
             if len(positions.weights):
                 collect_weighted(inputs, steps, run, band, moves, positions.weights, room)
@@ -128,9 +141,10 @@ def _average(stages: Stages, batch: int, columns: Longs, group: int, room: Float
     first, runs = runs_of(source, batch)
     start, stop = _group_of(stages, runs, group)
     for number in range(start, stop):
-        run, rows = run_at(source, first + number), hidden[batch & 1][number * source.run_length :]
+        run, row = run_at(source, first + number), number * source.run_length
         for column in range(columns[0], columns[1], BAND):
             band = band_at(column, inputs.shape[1])
+            rows = hidden[batch & 1, column // BAND][HIDDEN_BAND * row :]
             if len(positions.weights):
                 average_weighted(inputs, run, band, rows, positions.weights, room)
             else:
@@ -169,16 +183,31 @@ def _take_part(batch: int, queue: int, queues: int, parts: int, counters: Longs)
 
 
 @helper
-def _list_part(examples: Examples, batch: int, part: int, scratch: Scratch) -> int:
+def _take_means(hidden: Floats, rows: Ids, means: Floats) -> None:
+    for number in range(len(hidden)):
+        band, source = band_at(number * BAND, means.shape[1]), hidden[number]
+        for example in range(len(rows)):
+            fetch_hidden(source, rows[U(example)])
+        for example in range(len(rows)):
+            store(means, band, example * means.shape[1], load_hidden(source, rows[U(example)]))
+
+
+@helper
+def _give_steps(hidden: Floats, rows: Ids, steps: Floats) -> None:
+    for number in range(len(hidden)):
+        band, target = band_at(number * BAND, steps.shape[1]), hidden[number]
+        for example in range(len(rows)):
+            store_hidden(target, rows[U(example)], load(steps, band, example * steps.shape[1]))
+
+
+@inline
+def _list_part(examples: Examples, batch: int, part: int, scratch: Scratch) -> tuple[int, int]:
+    """Its means will lie side by side. Returns its range among the mini-batch's examples."""
     start, end = examples.part_starts[batch, part], examples.part_starts[batch, part + 1]
-    rows, targets = examples.rows[batch][start:], examples.targets[batch][start:]
+    targets = examples.targets[batch][start:]
     for example in range(end - start):
-        scratch.rows[U(example)], scratch.targets[U(example)] = (
-            rows[U(example)],
-            targets[U(example)],
-        )
-    count: int = end - start
-    return count
+        scratch.rows[U(example)], scratch.targets[U(example)] = example, targets[U(example)]
+    return start, end
 
 
 @kernel
@@ -192,11 +221,13 @@ def train_runs(
     counters: Longs,
     thread: int,
     scratch: Scratch,
+    means: Floats,
     room: Floats,
 ) -> None:
     """One thread's share of a CBOW round. `rates` is by mini-batch and `losses` by part.
 
-    `room` holds a band of every token that a run spans, and of every offset in a window.
+    `means` holds the rows of a part. `room` holds a band of every token that a run spans, and of
+    every offset in a window.
     """
     sharing, parts = stages.sharing, len(losses)
     queues = len(sharing.column_cuts) - 1
@@ -215,11 +246,14 @@ def train_runs(
                 if part < 0:
                     continue
                 if 0 <= batch < len(rates):
-                    count = _list_part(examples, batch, part, scratch)
-                    hidden, bits = stages.hidden[batch & 1], random_bits(seed, batch * parts + part)
+                    start, end = _list_part(examples, batch, part, scratch)
+                    rows, hidden = examples.rows[batch][start:end], stages.hidden[batch & 1]
+                    _take_means(hidden, rows, means)
+                    count, bits = len(rows), random_bits(seed, batch * parts + part)
                     losses[part] += train_examples(
-                        hidden, predictor, scratch, count, part, rates[batch], bits, 0.0, counters
+                        means, predictor, scratch, count, part, rates[batch], bits, 0.0, counters
                     )
+                    _give_steps(hidden, rows, means)
                     increase(counters, TRAINED, count)
             increase(counters, TASKS, 1)
             spins = 0

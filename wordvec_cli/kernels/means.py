@@ -8,13 +8,17 @@ from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import helper, inline
 from wordvec_cli.kernels.random import U
 from wordvec_cli.kernels.runs import Run, window_of, word_at
-from wordvec_cli.kernels.simd import LANES, Tile, load, store
+from wordvec_cli.kernels.simd import FLOATS_IN_LINE, LANES, Tile, load, store
 
 BAND = 4 * LANES
 """The columns that are taken at once."""
 PACKED = tuple(range(0, BAND, LANES))
 """The vectors of a band that is stored by itself."""
 Band = tuple[int, int, int, int]
+HIDDEN_BAND = BAND // 2
+"""Means and their steps pass between cores, which is slow, so they travel with 16 bits a number."""
+_SQUEEZED = tuple(range(0, HIDDEN_BAND, LANES))
+_HIDDEN_LINES = tuple(range(0, HIDDEN_BAND, FLOATS_IN_LINE))
 AHEAD = 24
 """Rows are fetched this many tokens before they are used."""
 
@@ -29,6 +33,21 @@ def band_at(first: int, width: int) -> Band:
         min(first + 2 * LANES, last),
         min(first + 3 * LANES, last),
     )
+
+
+@inline
+def load_hidden(hidden: Floats, row: int) -> Tile:
+    return simd.unsqueeze(load(hidden, _SQUEEZED, HIDDEN_BAND * row))
+
+
+@inline
+def store_hidden(hidden: Floats, row: int, values: Tile) -> None:
+    store(hidden, _SQUEEZED, HIDDEN_BAND * row, simd.squeeze(values))
+
+
+@inline
+def fetch_hidden(hidden: Floats, row: int) -> None:
+    simd.prefetch_to_write(hidden, _HIDDEN_LINES, HIDDEN_BAND * row)
 
 
 @inline
@@ -64,7 +83,7 @@ def average(inputs: Floats, run: Run, band: Band, hidden: Floats, sums: Floats) 
         token, (start, stop) = run.tokens[U(centre)], window_of(run, centre)
         total = load(sums, PACKED, BAND * stop) - load(sums, PACKED, BAND * start)
         total = total - load(inputs, band, word_at(run, centre) * width) * token["repeats"]
-        store(hidden, band, (centre - run.first) * width, total * token["share"])
+        store_hidden(hidden, centre - run.first, total * token["share"])
 
 
 @helper
@@ -75,12 +94,12 @@ def collect(
 
     A centre gives back what its own step brought to each of its word's repeats.
     """
-    width, total = steps.shape[1], simd.zeros(band)
+    total = simd.zeros(band)
     for place in range(run.first + 1):
         store(sums, PACKED, BAND * place, total)
     for centre in range(run.first, run.end):
-        simd.prefetch_to_write(steps, band, (centre - run.first + AHEAD) * width)
-        total += load(steps, band, (centre - run.first) * width)
+        fetch_hidden(steps, centre - run.first + AHEAD)
+        total += load_hidden(steps, centre - run.first)
         store(sums, PACKED, BAND * (centre + 1), total)
     for place in range(run.end, run.size):
         store(sums, PACKED, BAND * (place + 1), total)
@@ -89,5 +108,5 @@ def collect(
         total = load(sums, PACKED, BAND * stop) - load(sums, PACKED, BAND * start)
         repeats = run.tokens[U(place)]["repeats"]
         if repeats:
-            total = total - load(steps, band, (place - run.first) * width) * repeats
+            total = total - load_hidden(steps, place - run.first) * repeats
         deliver(inputs, band, run, place, total, moves)

@@ -4,10 +4,20 @@ from typing import NamedTuple
 
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.kernels.compiler import helper, inline
-from wordvec_cli.kernels.means import AHEAD, BAND, PACKED, Band, deliver, fetch_row
+from wordvec_cli.kernels.means import (
+    AHEAD,
+    BAND,
+    PACKED,
+    Band,
+    deliver,
+    fetch_hidden,
+    fetch_row,
+    load_hidden,
+    store_hidden,
+)
 from wordvec_cli.kernels.random import U
 from wordvec_cli.kernels.runs import Run, window_of, word_at
-from wordvec_cli.kernels.simd import Tile, load, prefetch_to_write, store, zeros
+from wordvec_cli.kernels.simd import Tile, load, store, zeros
 
 RUNS_PER_SAMPLE = 8
 """The weights are few, and learn enough from one run in this many."""
@@ -62,7 +72,7 @@ def average_weighted(
         for place in range(start, stop if token["repeats"] > 1 else start):
             if _leaves_out(run, centre, place):
                 total = total - _term(room, rows, run, centre, place)
-        store(hidden, band, (centre - run.first) * width, total * token["share"])
+        store_hidden(hidden, centre - run.first, total * token["share"])
 
 
 @helper
@@ -76,12 +86,12 @@ def collect_weighted(
     room: Floats,
 ) -> None:
     """A context word gets the whole step, as in plain CBOW."""
-    width, rows = steps.shape[1], room[BAND * len(weights) :]
+    rows = room[BAND * len(weights) :]
     _pack_weights(weights, band, run.radius, -1, room)
     for centre in range(run.first, run.end):
-        store(rows, PACKED, BAND * centre, load(steps, band, (centre - run.first) * width))
+        store(rows, PACKED, BAND * centre, load_hidden(steps, centre - run.first))
     for place in range(run.size):
-        prefetch_to_write(steps, band, (run.end - run.first + place) * width)
+        fetch_hidden(steps, run.end - run.first + place)
         (start, stop), total = window_of(run, place), zeros(band)
         start, stop = max(start, run.first), min(stop, run.end)
         for centre in range(start, stop):
@@ -99,7 +109,7 @@ def pull_weights(inputs: Floats, steps: Floats, run: Run, band: Band, moves: Flo
     for centre in range(run.first, run.end):
         fetch_row(inputs, band, run, centre + AHEAD)
         start, stop = window_of(run, centre)
-        step = load(steps, band, (centre - run.first) * width) * run.tokens[U(centre)]["share"]
+        step = load_hidden(steps, centre - run.first) * run.tokens[U(centre)]["share"]
         for place in range(start, stop):
             if place != centre and not _leaves_out(run, centre, place):
                 value = load(inputs, band, word_at(run, place) * width)

@@ -30,6 +30,8 @@ Rows = Any
 
 _INT32 = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_WORDS = ir.VectorType(_INT32, LANES)
+_UPPER_HALF = _WORDS(-1 << 16)
 # Fusing a multiplication with an addition is allowed. Assuming that there is no NaN is not.
 _CONTRACT = ("contract",)
 
@@ -301,6 +303,33 @@ def quad_sums(_: Any, tile: Any) -> Any:
         return vectors
 
     return emitting(_LANES(tile), emit)
+
+
+@intrinsic
+def squeeze(_: Any, tile: Any) -> Any:
+    """Round each number to its upper 16 bits, so that two rows fit in one."""
+
+    def emit(code: Emitter) -> list[Any]:
+        builder, rows = code.builder, code.vectors(0, tile.rows)
+        bits = [builder.add(builder.bitcast(row, _WORDS), _WORDS(1 << 15)) for row in rows]
+        joined = (
+            builder.or_(builder.and_(upper, _UPPER_HALF), builder.lshr(lower, _WORDS(16)))
+            for upper, lower in zip(bits[::2], bits[1::2], strict=True)
+        )
+        return [builder.bitcast(row, _FLOATS) for row in joined]
+
+    return emitting(_VectorType(tile.rows // 2)(tile), emit)
+
+
+@intrinsic
+def unsqueeze(_: Any, tile: Any) -> Any:
+    def emit(code: Emitter) -> list[Any]:
+        builder = code.builder
+        bits = [builder.bitcast(row, _WORDS) for row in code.vectors(0, tile.rows)]
+        pairs = [(builder.and_(row, _UPPER_HALF), builder.shl(row, _WORDS(16))) for row in bits]
+        return [builder.bitcast(row, _FLOATS) for pair in pairs for row in pair]
+
+    return emitting(_VectorType(2 * tile.rows)(tile), emit)
 
 
 @intrinsic

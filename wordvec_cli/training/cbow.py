@@ -9,7 +9,7 @@ from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.counting.windows import Windowing
 from wordvec_cli.kernels.cbow import COUNTERS_OF_RANGE, Sharing, Stages, train_runs
-from wordvec_cli.kernels.means import AHEAD, BAND
+from wordvec_cli.kernels.means import AHEAD, BAND, HIDDEN_BAND
 from wordvec_cli.kernels.positions import RUNS_PER_SAMPLE, Positions
 from wordvec_cli.kernels.predict import Predictor, new_scratch
 from wordvec_cli.kernels.runs import (
@@ -75,7 +75,7 @@ class CbowSchedule:
         self._windows = windowing.new_windows(self.shards_per_round)
         self._tokens = np.zeros(0, TOKEN)
         self._span = self._run_length + 2 * windowing.radius
-        self._hidden = aligned_zeros((2, size, width), np.float32)
+        self._hidden = new_hidden(size, width)
         self._rooms = ObjectPool(
             lambda: (np.zeros(len(model.inputs), np.float32), np.zeros((2, size), np.int32))
         )
@@ -93,9 +93,20 @@ class CbowSchedule:
 
         def work(thread: int, counters: Longs) -> None:
             scratch = new_scratch(self._size, model.candidates, model.inputs.shape[1])
+            means = aligned_zeros((self._size, model.inputs.shape[1]), np.float32)
             room = aligned_zeros((2 * self._span * BAND,), np.float32)
             train_runs(
-                stages, predictor, examples, rates, seed, losses, counters, thread, scratch, room
+                stages,
+                predictor,
+                examples,
+                rates,
+                seed,
+                losses,
+                counters,
+                thread,
+                scratch,
+                means,
+                room,
             )
 
         counters = COUNTERS_OF_RANGE * (len(sharing.column_cuts) - 1)
@@ -153,6 +164,10 @@ def _new_positions(offsets: int, width: int, examples: int, run_length: int) -> 
     moves = aligned_zeros((samples, offsets, width), np.float32)
     rate = _POSITION_RATE * min(examples, _USUAL_MINI_BATCH) / (samples * run_length)
     return Positions(weights, moves, rate)
+
+
+def new_hidden(examples: int, width: int) -> Floats:
+    return aligned_zeros((2, math.ceil(width / BAND), examples * HIDDEN_BAND), np.float32)
 
 
 def useful_threads(parts: int, threads: int) -> int:
