@@ -3,10 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from tests.support import fit, topic_purity, topic_text
+from tests.support import fit, topic_purity, topic_text, train_parts
 from wordvec_cli import Settings
 from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.text.source import TextSource
+from wordvec_cli.training import cbow as cbow_schedule
 from wordvec_cli.training.job import TrainingHooks
 
 MODELS = ["skipgram", "cbow"]
@@ -101,3 +102,17 @@ def test_a_whole_line_window_joins_distant_items(write, model):
 def test_bad_settings(options, message):
     with pytest.raises(UsageError, match=message):
         Settings(**options)
+
+
+def test_the_mini_batches_of_a_large_text_learn_and_give_the_same_bytes(monkeypatch):
+    sizes, new_hidden = [], cbow_schedule.new_hidden
+    monkeypatch.setattr(cbow_schedule, "_PLENTY_OF_MINI_BATCHES", 1)
+    monkeypatch.setattr(
+        cbow_schedule, "new_hidden", lambda *shape: sizes.append(shape[0]) or new_hidden(*shape)
+    )
+    lines = topic_text(400, 15, 20_000).splitlines()
+    settings = Settings("cbow", dim=32, epochs=10, position_weights=True)
+    one, many = (train_parts(lines, settings, threads=threads) for threads in (1, 9))
+    assert sizes == [8192, 8192]
+    assert one.rows().tobytes() == many.rows().tobytes()
+    assert topic_purity(one) > 0.95

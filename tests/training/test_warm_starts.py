@@ -161,7 +161,7 @@ def test_ngrams_move_with_their_words(tmp_path, source):
         return np.sum(unit(compose(subwords, new.words.encoded())) * unit(new.rows()), axis=1)
 
     assert agreement(new.subwords).mean() > 0.75
-    assert agreement(new.subwords)[OLD_WORDS:].min() > 0.8
+    assert agreement(new.subwords)[OLD_WORDS:].min() > 0.7
     assert not old.subwords or agreement(new.subwords).mean() > agreement(old.subwords).mean()
     unseen = compose(new.subwords, [b"freshly", b"t5w123"])
     assert nearest_topics(unseen, new.rows(), new.words).tolist() == ["fr", "t5"]

@@ -22,7 +22,7 @@ class Cbow(WindowModel):
     presets: ClassVar = {
         "fast": {"negatives": 5, "lr": 0.06},
         "balanced": {"position_weights": True, "window": 10, "negatives": 10, "lr": 0.05},
-        "best": {"position_weights": True, "window": 15, "negatives": 10, "lr": 0.02, "dim": 300},
+        "best": {"position_weights": True, "window": 15, "negatives": 10, "lr": 0.015, "dim": 300},
     }
 
     negatives: int = 15

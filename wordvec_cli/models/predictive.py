@@ -120,7 +120,7 @@ class WindowModel(Model):
         elif self.preset == "fast":
             epochs = math.ceil(epochs / 3)
         elif self.preset == "best":
-            epochs = math.ceil(epochs * 5 / 3)
+            epochs = math.ceil(epochs * 5 / 2)
         if self.preset in ("balanced", "best"):
             thinning = thinning_for(tokens, _MOST_THINNING[self.preset])
             sample = float(f"{sample / thinning:.0e}")
