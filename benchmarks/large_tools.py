@@ -13,7 +13,7 @@ from wordvec_cli.core.arrays import Longs
 from wordvec_cli.kernels.cbow import Sharing
 from wordvec_cli.kernels.runs import Examples, Runs
 from wordvec_cli.models import predictive_fit
-from wordvec_cli.models.corpus_defaults import epochs_for
+from wordvec_cli.models.options import model_for
 from wordvec_cli.text.word_table import spell_pieces
 from wordvec_cli.training.cbow import CbowSchedule, share_out, useful_threads
 from wordvec_cli.training.rounds import Schedule
@@ -102,7 +102,7 @@ def predict_scaling(model: str, threads: str, output: str) -> None:
     vectors = api.train("-", epochs=1, threads=int(threads), **options)
     api.save(vectors, output)
     (wall, work, own), tokens = spent, int(vectors.words.counts.sum())
-    epochs = epochs_for(tokens)
+    epochs = model_for(options).for_corpus(vectors.words.counts).epochs
     serial = time.thread_time() + (epochs - 1) * own
     total = time.process_time() + (epochs - 1) * work
     print(f"{len(vectors.words):,} words, {1e9 * wall / tokens:.0f} ns a token and epoch")

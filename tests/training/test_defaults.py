@@ -41,7 +41,7 @@ def test_natural_text_gets_the_balanced_preset_which_options_override():
     words = spelled_words(20_000, 2e7, prose_word)
     model = default_for(words, negatives=7)
     assert (model.preset, model.subwords, model.emit) == ("balanced", "3-6", "blend")
-    assert (model.position_weights, model.negatives, model.sample) == (True, 7, 1e-5)
+    assert (model.position_weights, model.negatives, model.sample) == (True, 7, 3e-5)
     assert default_for(spelled_words(20_000, 2e8, prose_word)).subwords == "none"
     assert default_for(spelled_words(20_000, 2e8, prose_word), subwords="4-5").subwords == "4-5"
     for plain in (dict(model="cbow"), dict(loss="nce"), dict(window="line")):

@@ -21,7 +21,7 @@ class Cbow(WindowModel):
     name = "cbow"
     presets: ClassVar = {
         "fast": {"negatives": 5, "lr": 0.06},
-        "balanced": {"position_weights": True, "window": 10, "negatives": 10, "lr": 0.05},
+        "balanced": {"position_weights": True, "window": 10, "negatives": 10, "lr": 0.06},
         "best": {"position_weights": True, "window": 15, "negatives": 10, "lr": 0.015, "dim": 300},
     }
 

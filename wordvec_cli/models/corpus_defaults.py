@@ -22,6 +22,8 @@ _CODED = re.compile("[0-9\u2581]")
 """Ids have digits, and BPE marks the pieces that start a word."""
 _MOST_CODED_SHARE, _LONGEST_TOKEN_RATIO = 0.25, 0.85
 _THINNING_FOR_A_MILLION_TOKENS = 2.4
+# More would leave too little of words as frequent as king, man and woman.
+_MOST_THINNING = 3
 
 
 def epochs_for(tokens: int) -> int:
@@ -43,9 +45,9 @@ def sample_for(counts: Longs) -> float:
     return 0.0
 
 
-def thinning_for(tokens: int, most: float) -> float:
+def thinning_for(tokens: int) -> float:
     """By how much prose gains from a lower --sample, which leaves more time for rare words."""
-    return min(max(_THINNING_FOR_A_MILLION_TOKENS * math.sqrt(tokens / 1e6), 1), most)
+    return min(max(_THINNING_FOR_A_MILLION_TOKENS * math.sqrt(tokens / 1e6), 1), _MOST_THINNING)
 
 
 def is_natural(words: Vocabulary) -> bool:

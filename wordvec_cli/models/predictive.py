@@ -5,6 +5,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from wordvec_cli.core.arrays import Doubles, Longs
@@ -33,8 +34,7 @@ if TYPE_CHECKING:
 
 Preset = Literal["fast", "balanced", "best"]
 
-# More thinning favours similarity over analogies.
-_MOST_THINNING = {"balanced": 10, "best": 3}
+_EPOCH_FACTORS = {"fast": Fraction(1, 3), "balanced": Fraction(5, 6), "best": Fraction(5, 2)}
 # Beyond this, most words are frequent enough to learn by themselves, and n-grams triple the memory.
 _MOST_TOKENS_FOR_NGRAMS = 100_000_000
 
@@ -117,13 +117,10 @@ class WindowModel(Model):
         epochs, sample = epochs_for(tokens), sample_for(counts)
         if is_warm:
             epochs = max(FEWEST_EPOCHS, epochs // WARM_START_GAIN)
-        elif self.preset == "fast":
-            epochs = math.ceil(epochs / 3)
-        elif self.preset == "best":
-            epochs = math.ceil(epochs * 5 / 2)
+        elif self.preset in _EPOCH_FACTORS:
+            epochs = math.ceil(epochs * _EPOCH_FACTORS[self.preset])
         if self.preset in ("balanced", "best"):
-            thinning = thinning_for(tokens, _MOST_THINNING[self.preset])
-            sample = float(f"{sample / thinning:.0e}")
+            sample = float(f"{sample / thinning_for(tokens):.0e}")
         return self.resolved(epochs=epochs, sample=sample, emit="blend" if self.preset else "word")
 
     @property
