@@ -14,9 +14,10 @@ from wordvec_cli.kernels.cbow import Sharing
 from wordvec_cli.kernels.runs import Examples, Runs
 from wordvec_cli.models import predictive_fit
 from wordvec_cli.models.options import model_for
+from wordvec_cli.parallel import Workers
 from wordvec_cli.text.word_table import spell_pieces
 from wordvec_cli.training.cbow import CbowSchedule, share_out, useful_threads
-from wordvec_cli.training.rounds import Schedule
+from wordvec_cli.training.rounds import Round, Schedule
 from wordvec_cli.training.schedule import block_order
 from wordvec_cli.training.skipgram import SkipGramSchedule
 
@@ -40,9 +41,8 @@ def zipf_text(tokens: str, words: str, path: str) -> None:
             file.write(text)
 
 
-def _block_balance(schedule: SkipGramSchedule, cores: int) -> float:
+def _block_balance(sizes: Longs, parts: int, cores: int) -> float:
     """The share of the time that threads work, if they claim real blocks as the kernel does."""
-    parts, sizes = schedule.parts, np.diff(schedule._sorted.offsets.sum(axis=0))
     threads, free = [0] * min(cores, parts), np.zeros((2, parts), np.int64)
     for word_part, context_part, _ in block_order(parts, cores, np.random.default_rng(1)):
         start = max(heapq.heappop(threads), free[0, word_part], free[1, context_part])
@@ -82,6 +82,13 @@ def predict_scaling(model: str, threads: str, output: str) -> None:
     """Train one epoch on standard input. The main thread's own work is the serial part."""
     spent, balances = [], []
     run_epochs, prepare = predictive_fit.run_epochs, CbowSchedule._prepare
+    train = SkipGramSchedule.train
+
+    def trained(self: SkipGramSchedule, this_round: Round, workers: Workers) -> tuple[float, int]:
+        result = train(self, this_round, workers)
+        sizes = np.diff(self._sorted.offsets[: len(this_round.shards)].sum(axis=0))
+        balances.append(partial(_block_balance, sizes, self.parts))
+        return result
 
     def prepared(self: CbowSchedule, source: Runs, *arguments: object) -> Examples:
         examples = prepare(self, source, *arguments)
@@ -94,10 +101,10 @@ def predict_scaling(model: str, threads: str, output: str) -> None:
         before = [clock() for clock in clocks]
         examples = run_epochs(schedule, *arguments)
         spent.extend(clock() - start for clock, start in zip(clocks, before, strict=True))
-        balances.append(partial(_block_balance, schedule))
         return examples
 
-    predictive_fit.run_epochs, CbowSchedule._prepare = timed, prepared
+    predictive_fit.run_epochs = timed
+    CbowSchedule._prepare, SkipGramSchedule.train = prepared, trained
     options = {"preset": "balanced"} if model == "default" else {"model": model}
     vectors = api.train("-", epochs=1, threads=int(threads), **options)
     api.save(vectors, output)
