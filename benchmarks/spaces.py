@@ -9,7 +9,8 @@ from benchmarks.measure import PEERS, race, run, show, time_wv
 def _languages(data: Data) -> tuple[str, str]:
     corpora = {"source.wv": data.corpus, "target.wv": data.other_language}
     source, target = (
-        data.derived(name, f"wv train -q --tokenize {text}") for name, text in corpora.items()
+        data.derived(name, f"wv train -q --tokenize --model cbow {text}")
+        for name, text in corpora.items()
     )
     return source, target
 
@@ -102,7 +103,7 @@ def reduction(data: Data) -> None:
 def senses(data: Data) -> None:
     """Induction beside training at the defaults. --sense-sets are scored."""
     vectors, split = data.path("words.wv"), data.path("senses.wv")
-    training = run(f"wv train -q --tokenize {data.raw} -o {vectors}")
+    training = run(f"wv train -q --tokenize --model cbow {data.raw} -o {vectors}")
     for options in (
         "--method fcse1",
         "--method fcse2",
