@@ -28,8 +28,8 @@ def blend(fitted: Fitted, subwords: Subwords | None, workers: Workers) -> None:
     """
     words, contexts = fitted.word_rows, fitted.context_rows
     weights = _weights(fitted.words.counts)
-    mean, context_mean = _mean(words, weights, workers), _mean(contexts, weights, workers)
-    share = (BLENDED_SHARE * _prediction(contexts, words, weights, workers)).astype(np.float32)
+    prediction, context_mean, mean = _regression(contexts, words, weights, workers)
+    share = (BLENDED_SHARE * prediction).astype(np.float32)
 
     def add_share(tile: slice) -> None:
         words[tile] += (contexts[tile] - context_mean) @ share - mean
@@ -69,9 +69,9 @@ def unblending(blended: VectorSet, workers: Workers) -> Unblending:
     forward, backward = (one @ axes.T for one in onto_axes)
     multiply_in_place(words, backward, workers)
     multiply_in_place(contexts, forward, workers)
-    context_mean = _mean(contexts, weights, workers)
+    prediction, context_mean, _ = _regression(contexts, words, weights, workers)
     # What the contexts predict of a blend is their prediction of the word, and its share again.
-    share = _prediction(contexts, words, weights, workers) * BLENDED_SHARE / (1 + BLENDED_SHARE)
+    share = prediction * BLENDED_SHARE / (1 + BLENDED_SHARE)
     # The words' mean is lost, but most products must be negative. The shortest that does so serves.
     mean = _USUAL_PRODUCT * context_mean / max(1, float(context_mean @ context_mean))
     parts = forward, backward, mean, context_mean, share
@@ -93,19 +93,18 @@ def _weights(counts: Longs) -> Floats:
     return column
 
 
-def _mean(rows: Floats, weights: Floats, workers: Workers) -> Floats:
-    mean: Floats = cross(weights, rows, workers)[0].astype(np.float32)
-    return mean
-
-
-def _prediction(given: Floats, wanted: Floats, weights: Floats, workers: Workers) -> Doubles:
-    """The regression between centred rows, without a centred copy of either."""
-    centre = cross(given, weights, workers)
+def _regression(
+    given: Floats, wanted: Floats, weights: Floats, workers: Workers
+) -> tuple[Doubles, Floats, Floats]:
+    """The map between the centred rows, and the two means. No centred copy is made."""
+    means = [cross(weights, rows, workers) for rows in (given, wanted)]
     square, products = (
-        cross(given, rows, workers, weights) - centre @ cross(weights, rows, workers)
-        for rows in (given, wanted)
+        cross(given, rows, workers, weights) - means[0].T @ mean
+        for rows, mean in zip((given, wanted), means, strict=True)
     )
-    return np.linalg.solve(_with_ridge(square), products).astype(np.float64)
+    given_mean, wanted_mean = (mean[0].astype(np.float32) for mean in means)
+    prediction = np.linalg.solve(_with_ridge(square), products).astype(np.float64)
+    return prediction, given_mean, wanted_mean
 
 
 def _with_ridge(square: Doubles) -> Doubles:

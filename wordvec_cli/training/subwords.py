@@ -70,6 +70,7 @@ class WithSubwords(ScheduleWrapper):
         self._rows[self._own_rows] = composed
         holders = members.T.tocsr()
         self._holder_starts = holders.indptr.astype(np.int64)
+        self._row_tiles = cut_rows(self._holder_starts, TILE_CELLS)
         self._holders = holders.indices.astype(np.int32, copy=False)
         members.data /= np.repeat(members.sum(axis=1), np.diff(members.indptr))
         self._compose = SparseProduct(members)
@@ -141,7 +142,7 @@ class WithSubwords(ScheduleWrapper):
             total = aligned_zeros(self._rows.shape[1:], np.float32)
             hand_out(starts, self._holders, corrected, self._before, self._rows[rows], rule, total)
 
-        workers.each(work, cut_rows(self._holder_starts, TILE_CELLS))
+        workers.each(work, self._row_tiles)
         self._compose.multiply(self._rows, self._composed, workers)
 
     def imitate(self, targets: Floats, workers: Workers) -> None:
