@@ -17,6 +17,11 @@ _KEY_BASE, _KEY_MASK = 131, (1 << 55) - 1
 
 
 @inline
+def continues_character(byte: int) -> bool:
+    return byte & 0xC0 == 0x80
+
+
+@inline
 def decode(text: Bytes, place: int) -> tuple[int, int]:
     """The code point at `place`, and its length in bytes."""
     lead = np.int64(text[U(place)])

@@ -18,6 +18,7 @@ from wordvec_cli.kernels.characters import (
     SHIFT,
     SPACE,
     VOWEL,
+    continues_character,
     encode,
     entry_at,
     find_name,
@@ -38,7 +39,7 @@ def _letter_before(text: Bytes, place: int, characters: Ids) -> tuple[int, bool]
     has_marks = False
     while place > 0:
         place -= 1
-        if text[U(place)] & 0xC0 != 0x80:
+        if not continues_character(text[U(place)]):
             entry = entry_at(text, place, characters)[0]
             if entry & KIND != MARK:
                 return entry, has_marks

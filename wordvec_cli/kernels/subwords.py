@@ -4,16 +4,12 @@ import numpy as np
 
 from wordvec_cli.core.arrays import Bytes, Floats, Ids, Longs
 from wordvec_cli.kernels import simd
-from wordvec_cli.kernels.compiler import inline, kernel
+from wordvec_cli.kernels.characters import continues_character
+from wordvec_cli.kernels.compiler import kernel
 from wordvec_cli.kernels.random import U
 from wordvec_cli.kernels.simd import LANES, load, store
 
 _AHEAD = 12
-
-
-@inline
-def _continues_character(byte: int) -> bool:
-    return byte & 0xC0 == 0x80
 
 
 @kernel
@@ -25,13 +21,13 @@ def hash_ngrams(
     for word in range(len(offsets) - 1):
         first, end = offsets[word], offsets[word + 1]
         for start in range(first, end):
-            if _continues_character(text[start]):
+            if continues_character(text[start]):
                 continue
             fnv, length = 2166136261, 0
             for place in range(start, end):
                 # fastText hashes signed bytes, so one past ASCII is sign-extended.
                 fnv = (fnv ^ np.int8(text[place])) * 16777619 & 0xFFFFFFFF
-                if place + 1 < end and _continues_character(text[place + 1]):
+                if place + 1 < end and continues_character(text[place + 1]):
                     continue
                 length += 1
                 is_bracket = length == 1 and (start == first or place + 1 == end)
