@@ -3,6 +3,7 @@
 import codecs
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from wordvec_cli.formats.foreign import records
 from wordvec_cli.streams.cells import SPACES, Cutting
@@ -62,6 +63,11 @@ class Layout:
     @property
     def numbers(self) -> list[int]:
         return self.columns.numbers
+
+    @cached_property
+    def ends_in_numbers(self) -> bool:
+        """Whether they fill every column from their first to the end of a line."""
+        return self.numbers == list(range(self.numbers[0], self.table.width))
 
     @property
     def repeats_keys(self) -> bool:

@@ -166,8 +166,8 @@ def _batches(source: Input, layout: Layout) -> Iterator[list[Row]]:
         for piece in _pieces(source, 0)
         for line in decode_word(piece.data).split("\n")[:-1]
     )
-    is_last = layout.numbers == list(range(layout.numbers[0], layout.table.width))
-    rows = layout.table.raw_rows(lines, source.name, layout.numbers[0] if is_last else -1)
+    most_cuts = layout.numbers[0] if layout.ends_in_numbers else -1
+    rows = layout.table.raw_rows(lines, source.name, most_cuts)
     while batch := list(islice(rows, max(1, _NUMBERS_AT_ONCE // layout.dim))):
         yield batch
 
@@ -175,7 +175,7 @@ def _batches(source: Input, layout: Layout) -> Iterator[list[Row]]:
 def _parse_cells(layout: Layout, name: str, batch: list[Row]) -> Parsed:
     separator, first, width = layout.table.cutting.separator, layout.numbers[0], layout.table.width
     batch = [row for row in batch if any(cell.strip(" \t" + separator) for cell in row.cells)]
-    is_last, keys, texts = layout.numbers == list(range(first, width)), [], []
+    is_last, keys, texts = layout.ends_in_numbers, [], []
     for line, cells in batch:
         if separator == SPACES and first == 1 and len(cells) > width:
             key, rest = _split_key(SPACES.join(cells), SPACES, width - 1)
