@@ -80,6 +80,7 @@ def _mini_batch_balance(schedule: CbowSchedule, source: Runs, sizes: Longs, core
 
 def predict_scaling(model: str, threads: str, output: str) -> None:
     """Train one epoch on standard input. The main thread's own work is the serial part."""
+    # Only the first round is kept for the replay, or the others would count as wv's memory.
     spent, balances = [], []
     run_epochs, prepare = predictive_fit.run_epochs, CbowSchedule._prepare
     train = SkipGramSchedule.train
@@ -87,13 +88,13 @@ def predict_scaling(model: str, threads: str, output: str) -> None:
     def trained(self: SkipGramSchedule, this_round: Round, workers: Workers) -> tuple[float, int]:
         result = train(self, this_round, workers)
         sizes = np.diff(self._sorted.offsets[: len(this_round.shards)].sum(axis=0))
-        balances.append(partial(_block_balance, sizes, self.parts))
+        balances[:] = balances or [partial(_block_balance, sizes, self.parts)]
         return result
 
     def prepared(self: CbowSchedule, source: Runs, *arguments: object) -> Examples:
         examples = prepare(self, source, *arguments)
         sizes = np.diff(examples.part_starts[:_REPLAYED])
-        balances.append(partial(_mini_batch_balance, self, source, sizes))
+        balances[:] = balances or [partial(_mini_batch_balance, self, source, sizes)]
         return examples
 
     def timed(schedule: Schedule, *arguments: object) -> int:
