@@ -101,7 +101,7 @@ def reduction(data: Data) -> None:
 
 
 def senses(data: Data) -> None:
-    """Induction beside training at the defaults. --sense-sets are scored."""
+    """Induction beside training plain CBOW. --sense-sets are scored."""
     vectors, split = data.path("words.wv"), data.path("senses.wv")
     training = run(f"wv train -q --tokenize --model cbow {data.raw} -o {vectors}")
     for options in (
