@@ -1,16 +1,25 @@
 PYTHON ?= python3
+# gensim has no build for Python 3.14.
+GENSIM_PYTHON ?= python3.13
 BIN := $(CURDIR)/.venv/bin
+GENSIM_BIN := $(CURDIR)/.venv-gensim/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup test test-all test-cpus lint demo bench docs lock
+.PHONY: setup test test-all test-gensim test-cpus lint demo bench docs lock
 .DELETE_ON_ERROR:
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml requirements.lock
-	$(PYTHON) -m venv .venv
+.venv/installed: .python-version pyproject.toml requirements.lock
+	$(PYTHON) -m venv --clear .venv
 	"$(BIN)/python" -m pip install --quiet --require-hashes -r requirements.lock
 	"$(BIN)/python" -m pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv-gensim/installed: pyproject.toml requirements-gensim.lock
+	"$(GENSIM_PYTHON)" -m venv --clear .venv-gensim
+	"$(GENSIM_BIN)/python" -m pip install --quiet --require-hashes -r requirements-gensim.lock
+	"$(GENSIM_BIN)/python" -m pip install --quiet --no-deps --ignore-requires-python --editable .
 	touch $@
 
 PYTEST := "$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4
@@ -19,10 +28,13 @@ test: setup
 	$(PYTEST)
 
 # The second tier also needs Chromium on the PATH.
-test-all: test
+test-all: test test-gensim
 	"$(BIN)/python" -m pip install --quiet --require-hashes --no-deps -r requirements-heavy.lock
-	"$(BIN)/python" -m pip install --quiet torch==2.13.0
+	"$(BIN)/python" -m pip install --quiet torch==2.16.0
 	$(PYTEST) --heavy
+
+test-gensim: .venv-gensim/installed
+	"$(GENSIM_BIN)/pytest" -q tests/gensim
 
 # The kernels and the files, with numba held to a generic CPU and, where this one has it, to AVX2.
 CPU_TESTS := $(PYTEST) tests/kernels tests/formats tests/topk \
@@ -44,7 +56,7 @@ demo: setup
 	$(MAKE) --no-print-directory -C examples/demo $(if $(CORPUS),CORPUS="$(abspath $(CORPUS))")
 
 # docs/performance.md lists the arguments.
-bench: setup
+bench: setup .venv-gensim/installed
 	"$(BIN)/python" -m pip install --quiet --editable ".[bench]"
 	"$(BIN)/python" -m benchmarks $(ARGS)
 
@@ -52,8 +64,10 @@ docs: setup
 	"$(BIN)/python" -m tests.reference_page > docs/commands.md
 
 # Needs uv.
-LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header pyproject.toml
+LOCK := uv pip compile --quiet --universal --upgrade --generate-hashes --no-header pyproject.toml
 lock:
-	$(LOCK) --extra dev -o requirements.lock
-	$(LOCK) --extra heavy-tests --constraint requirements.lock -o requirements-heavy.lock \
-		$$(sed -n 's/==.*//; s/^[a-z].*/--no-emit-package &/p' requirements.lock)
+	$(LOCK) --python-version 3.14 --extra dev -o requirements.lock
+	$(LOCK) --python-version 3.14 --extra heavy-tests --constraint requirements.lock \
+		-o requirements-heavy.lock $$(sed -n 's/==.*//; s/^[a-z].*/--no-emit-package &/p' requirements.lock)
+	$(LOCK) --python-version 3.13 --group gensim --constraint requirements.lock \
+		-o requirements-gensim.lock

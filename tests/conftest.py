@@ -22,8 +22,12 @@ def pytest_addoption(parser):
 
 
 def pytest_ignore_collect(collection_path, config):
-    """The first tier runs without the libraries that those files import."""
-    return True if collection_path.name == "heavy" and not config.getoption("heavy") else None
+    """The first tier runs without the libraries that those files import.
+
+    gensim's tests have an environment of their own, and run only when their folder is named.
+    """
+    left_out = {"gensim"} if config.getoption("heavy") else {"gensim", "heavy"}
+    return True if collection_path.name in left_out else None
 
 
 def pytest_collection_modifyitems(config, items):

@@ -6,7 +6,6 @@ import pandas
 import polars
 import pytest
 import torch
-from gensim.models import FastText, Word2Vec
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.exceptions import NotFittedError
@@ -32,23 +31,6 @@ def vectors():
 def assert_same(found, wanted):
     assert list(found) == list(wanted)
     assert np.array_equal(found.rows(), wanted.rows())
-
-
-def test_gensim_gives_the_same_answers(vectors):
-    keyed = vectors.to_gensim()
-    assert [word for word, _ in keyed.most_similar("t0w1")] == [
-        word for word, _ in vectors.neighbors("t0w1")
-    ]
-    assert keyed.get_vecattr("t0w1", "count") == sum(line.count("t0w1") for line in TOKENS)
-    assert_same(again := Vectors.from_gensim(keyed), vectors)
-    assert np.array_equal(again.words.counts, vectors.words.counts)
-
-
-def test_gensims_models_keep_their_items_and_ngrams():
-    items = Word2Vec([[5, 3, 9]] * 9, vector_size=4, workers=1)
-    assert np.array_equal(Vectors.from_gensim(items)[5], items.wv[5])
-    model = FastText(TOKENS, vector_size=4, bucket=500, epochs=1, workers=1)
-    assert np.allclose(Vectors.from_gensim(model)["t1w1é"], model.wv["t1w1é"], atol=1e-6)
 
 
 def test_tables_of_every_layout(vectors):

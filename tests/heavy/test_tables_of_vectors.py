@@ -4,7 +4,6 @@ import pickle
 from contextlib import suppress
 from pathlib import Path
 
-import gensim
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -128,16 +127,7 @@ def test_bfloat16_from_pytorch(wv):
     assert contents("data", labels=WORDS) == (WORDS, LISTS)
 
 
-def save_gensim(path):
-    model = gensim.models.Word2Vec(vector_size=2, min_count=1)
-    model.build_vocab([["a", "b", "c"]])
-    model.wv.vectors[:] = MATRIX
-    (model if path == "model" else model.wv).save(path)
-
-
 SAVED = {
-    "keyed": (save_gensim, "gensim", "vectors.vec"),
-    "model": (save_gensim, "gensim", "vectors.vec"),
     "state": (lambda path: torch.save({"w": torch.tensor(MATRIX)}, path), "PyTorch", "vectors.npy"),
     "old": (
         lambda path: torch.save(torch.tensor(MATRIX), path, _use_new_zipfile_serialization=False),
