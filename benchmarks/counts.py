@@ -1,7 +1,15 @@
 """Counting and the count-based models, beside Stanford's GloVe, scikit-learn and gensim."""
 
 from benchmarks.data import Data
-from benchmarks.measure import PEERS, race, run, show, show_quality, time_wv
+from benchmarks.measure import (
+    GENSIM_PEERS,
+    PEERS,
+    race,
+    run,
+    show,
+    show_quality,
+    time_wv,
+)
 
 
 def glove(data: Data) -> None:
@@ -38,7 +46,7 @@ def svd(data: Data) -> None:
     ours, theirs = data.path("svd.wv"), data.path("svd.bin")
     for peer, options in {"ppmi_svd": "ppmi --window 5 --weighting flat", "lsi": "lsa"}.items():
         train = f"wv train -q {data.tokens} --dim 100 -o {ours} --model {options}"
-        race(peer, train, f"{PEERS} {peer} {data.tokens} {theirs}")
+        race(peer, train, f"{GENSIM_PEERS} {peer} {data.tokens} {theirs}")
         for name, file in {"wv": ours, "peer": theirs}.items():
             show_quality(f"{peer}, {name}", [file], data.analogies, data.pair_sets)
 

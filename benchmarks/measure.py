@@ -10,7 +10,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-PEERS = shlex.join([sys.executable, str(Path(__file__).with_name("peers.py"))])
+_FOLDER = Path(__file__).parent
+# gensim has no build for Python 3.14, so `make bench` gives it an environment of its own.
+GENSIM_PYTHON = shlex.quote(str(_FOLDER.parent / ".venv-gensim" / "bin" / "python"))
+PEERS = shlex.join([sys.executable, str(_FOLDER / "peers.py")])
+GENSIM_PEERS = f"{GENSIM_PYTHON} {shlex.quote(str(_FOLDER / 'peers.py'))}"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,16 @@ import filecmp
 from dataclasses import dataclass
 
 from benchmarks.data import Data
-from benchmarks.measure import PEERS, Run, race, run, show, show_quality, time_wv
+from benchmarks.measure import (
+    GENSIM_PEERS,
+    PEERS,
+    Run,
+    race,
+    run,
+    show,
+    show_quality,
+    time_wv,
+)
 
 _AVX2 = "NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+fma,+bmi,+bmi2"
 
@@ -39,7 +48,7 @@ class Job:
 
     def race(self, seed: int = 1) -> Run:
         peer = (
-            f"{PEERS} word2vec {self.data.tokens} {self.output(seed, 'bin')} "
+            f"{GENSIM_PEERS} word2vec {self.data.tokens} {self.output(seed, 'bin')} "
             f"{self.model} {self.dim} {self.negatives} {self.rate} {seed} {self.data.threads}"
         )
         gensim = race(f"{self.name}, seed {seed}", self.wv(seed), peer)

@@ -1,7 +1,7 @@
 """Opening and querying vectors, beside gensim's KeyedVectors."""
 
 from benchmarks.data import Data
-from benchmarks.measure import PEERS, race, run, show, time_wv
+from benchmarks.measure import GENSIM_PEERS, GENSIM_PYTHON, race, run, show, time_wv
 
 _QUESTION = "king man woman"
 
@@ -15,7 +15,7 @@ def published(data: Data) -> None:
     )
     for path in (own, text, binary):
         run(f"wv convert -q {data.vectors} -o {path}")
-    peer = f"{PEERS} keyed_vectors"
+    peer = f"{GENSIM_PEERS} keyed_vectors"
     run(f"{peer} {binary} save {native}")
     for name, ours, theirs in (
         (".wv", own, native),
@@ -29,7 +29,7 @@ def published(data: Data) -> None:
     race(
         "10,000 neighbours", f"wv neighbors -e {own} < {words}", f"{peer} {native} batch < {words}"
     )
-    run(f"python -m benchmarks.in_process {own} >&2")
+    run(f"{GENSIM_PYTHON} -m benchmarks.in_process {own} >&2")
     if data.analogies:
         race(
             "eval", f"wv eval {own} {data.analogies}", f"{peer} {native} evaluate {data.analogies}"

@@ -4,7 +4,7 @@ import filecmp
 import os
 
 from benchmarks.data import Data
-from benchmarks.measure import PEERS, race, run, show, show_quality
+from benchmarks.measure import GENSIM_PEERS, PEERS, race, run, show, show_quality
 
 
 def fasttext(data: Data) -> None:
@@ -37,7 +37,7 @@ def pieces(data: Data) -> None:
     race(
         "phrases, found and joined",
         f"wv phrases -q {data.tokens} -o {table} && wv tokenize -q {data.tokens} --phrases {table}",
-        f"{PEERS} phrases {data.tokens}",
+        f"{GENSIM_PEERS} phrases {data.tokens}",
     )
     race("bpe", f"wv bpe -q {data.raw} -o {model}", f"{PEERS} learn_pieces {data.raw} {theirs}")
     race(
