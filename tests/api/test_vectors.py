@@ -1,6 +1,7 @@
 import copy
 import pickle
 import pydoc
+import sys
 
 import numpy as np
 import pytest
@@ -41,6 +42,15 @@ def test_gensims_habits_are_answered():
             ask()
     with pytest.raises(WvError, match="True or False"):
         V.neighbors("king", among=V.rows()[:, 0] > 0)
+
+
+def test_a_missing_library_comes_with_a_remedy(monkeypatch):
+    for module in ("pandas", "gensim.models"):
+        monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(WvError, match="pip install pandas"):
+        V.to_pandas()
+    with pytest.raises(WvError, match=r"needs gensim; .*load_word2vec_format"):
+        V.to_gensim()
 
 
 def test_an_unknown_word_is_a_key_error_that_can_cross_processes():

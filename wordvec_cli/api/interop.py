@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 
     from wordvec_cli.api.vectors import Vectors
 
+_WITHOUT_GENSIM = (
+    "its release 4.4 has no build for Python 3.14, so save('vectors.bin'), and open that "
+    "with load_word2vec_format('vectors.bin', binary=True) where gensim is installed"
+)
+
 
 def to_gensim(vectors: "Vectors") -> "gensim.models.KeyedVectors":
     """As gensim's KeyedVectors: a copy of the words, their counts and their vectors."""
@@ -116,4 +121,5 @@ def _library(module: str) -> Any:
         return import_module(module)
     except ImportError as error:
         name = module.partition(".")[0]
-        raise WvError(f"this needs {name}; install it with: pip install {name}") from error
+        remedy = _WITHOUT_GENSIM if name == "gensim" else f"install it with: pip install {name}"
+        raise WvError(f"this needs {name}; {remedy}") from error
