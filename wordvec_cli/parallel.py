@@ -6,12 +6,9 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from types import TracebackType
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from wordvec_cli.limits import usable_cpus
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _WATCH_SECONDS = 0.1
 
@@ -44,7 +41,9 @@ class Workers:
         # After Ctrl-C a worker may be deep in a compilation that nobody wants to wait for.
         self._pool.shutdown(wait=kind is None, cancel_futures=True)
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """Yield results in order, reading only a few items ahead so that memory stays bounded."""
         if self.count == 1:
             yield from map(function, items)
@@ -57,10 +56,10 @@ class Workers:
         while pending:
             yield pending.popleft().result()
 
-    def start(self, job: Callable[[], Result]) -> Future[Result]:
+    def start[Result](self, job: Callable[[], Result]) -> Future[Result]:
         return self._pool.submit(job)
 
-    def each(self, function: Callable[[Item], object], items: Iterable[Item]) -> None:
+    def each[Item](self, function: Callable[[Item], object], items: Iterable[Item]) -> None:
         deque(self.map(function, items), maxlen=0)
 
     def run(self, jobs: Iterable[Callable[[], object]], watch: Callable[[], None]) -> None:
@@ -73,7 +72,7 @@ class Workers:
             watch()
 
 
-class ObjectPool(Generic[Item]):
+class ObjectPool[Item]:
     """Lends each thread an object of its own, such as a buffer, making only as many as needed."""
 
     def __init__(self, make: Callable[[], Item]) -> None:

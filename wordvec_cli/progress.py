@@ -5,9 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from time import monotonic
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -71,7 +68,7 @@ def task(name: str, total: float | None, unit: str) -> Iterator[Task]:
         make_way()
 
 
-def counted(
+def counted[Item](
     results: Iterable[Item], name: str, spans: Sequence[slice], unit: str
 ) -> Iterator[Item]:
     """Pass on the results of some consecutive spans of work, showing progress."""

@@ -7,7 +7,7 @@ from wordvec_cli.core.tiles import cross, gram
 from wordvec_cli.core.whitening import whitening
 from wordvec_cli.parallel import Workers
 
-Matrices = tuple[Floats, Floats]
+type Matrices = tuple[Floats, Floats]
 
 
 def procrustes(source: Floats, target: Floats, workers: Workers) -> Matrices:

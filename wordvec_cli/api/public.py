@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, TypeVar, cast, overload
+from typing import Any, cast, overload
 
 from wordvec_cli.api import gensim_names
 from wordvec_cli.errors import ArgumentError, WvError, describe_failure
 from wordvec_cli.options.keywords import Keyword, keywords_of
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @contextmanager
@@ -23,9 +21,11 @@ def as_wv_errors() -> Iterator[None]:
 
 
 @overload
-def public(function: Function, /) -> Function: ...
+def public[Function: Callable[..., Any]](function: Function, /) -> Function: ...
 @overload
-def public(*, without: Iterable[str]) -> Callable[[Function], Function]: ...
+def public[Function: Callable[..., Any]](
+    *, without: Iterable[str]
+) -> Callable[[Function], Function]: ...
 def public(function: Any = None, /, *, without: Iterable[str] = ()) -> Any:
     """Give a function real keywords for its group of options, and check every argument.
 

@@ -2,12 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import (
-    Any,
-    Generic,
-    TypeVar,
-    overload,
-)
+from typing import Any, overload
 
 import numpy as np
 
@@ -26,12 +21,10 @@ from wordvec_cli.streams.spool import spooled_file
 from wordvec_cli.streams.table_output import Columns
 from wordvec_cli.streams.text import Block, whole_lines
 
-Row = TypeVar("Row", covariant=True)
-
 COUNTS = {"word": str, "count": int}
 
 
-class Rows(Generic[Row]):
+class Rows[Row]:
     """The lines that a command would write, which may be more than fit in memory.
 
     Loop over them, as in `list(rows)`, or `save` them. The work is done then, and each time.

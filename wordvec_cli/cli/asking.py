@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import typer
 
@@ -17,13 +17,11 @@ from wordvec_cli.queries.questions import Question
 from wordvec_cli.streams.inputs import input_paths
 from wordvec_cli.streams.text import read_lines
 
-Prepared = TypeVar("Prepared")
-
 # Looking for close spellings takes longer than answering, so a batch gets few of them.
 _MOST_SUGGESTIONS = 5
 
 
-class QueryBatch(Generic[Prepared]):
+class QueryBatch[Prepared]:
     """The vectors, and those questions that they can answer. The others are reported."""
 
     def __init__(

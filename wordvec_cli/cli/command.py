@@ -17,7 +17,7 @@ from wordvec_cli.options.option import Option, option_name
 from wordvec_cli.parallel import set_default_threads
 from wordvec_cli.text.options import TextOptions
 
-Command = Callable[..., None]
+type Command = Callable[..., None]
 
 _ONLY = inspect.Parameter.KEYWORD_ONLY
 _QUIET = Keyword(

@@ -9,7 +9,7 @@ from wordvec_cli.errors import ReaderLeft
 from wordvec_cli.streams.outputs import open_output
 from wordvec_cli.streams.terminal import printable
 
-Cell = str | int | float | None
+type Cell = str | int | float | None
 _TSV_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 

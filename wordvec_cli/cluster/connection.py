@@ -6,14 +6,12 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from wordvec_cli import progress
 from wordvec_cli.errors import WvError
 from wordvec_cli.extras import need_extra
 from wordvec_cli.parallel import thread_count
-
-Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 60
@@ -54,7 +52,7 @@ class Cluster:
                         f"{self._address} has no workers; start some with `dask worker`"
                     ) from None
 
-    def map(
+    def map[Result](
         self, name: str, function: Callable[..., Result], items: Sequence[Any], *shared: Any
     ) -> Iterator[Result]:
         """Only a few results wait on the workers, whose memory they take."""

@@ -12,9 +12,9 @@ from wordvec_cli.core.matrix import BAND_CELLS, Cells, cut_rows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.streams.spool import Spool
 
-Rows = tuple[Longs, Ids, Doubles]
+type Rows = tuple[Longs, Ids, Doubles]
 """Some rows' numbers of cells, and those cells' columns and values."""
-LooseCells = tuple[NDArray[Any], NDArray[Any], Doubles]
+type LooseCells = tuple[NDArray[Any], NDArray[Any], Doubles]
 """Rows, columns and values."""
 
 _FAN_IN = 8

@@ -1,7 +1,6 @@
 """Counting a text's words within a budget of memory."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.counting.spilling import SpilledCounts
@@ -12,8 +11,6 @@ from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
 from wordvec_cli.text.word_counter import checked_blocks, counting_threads
 from wordvec_cli.text.word_table import WordTable
-
-Item = TypeVar("Item")
 
 # Python, its libraries and the blocks in flight.
 _OTHER_BYTES = 200 << 20
@@ -42,7 +39,7 @@ def sum_of(
     return _count(lambda _: parts, WordTable.absorb, source, word_filter, memory, 1)
 
 
-def _count(
+def _count[Item](
     items: Callable[[Workers], Iterable[Item]],
     add: Callable[[WordTable, Item], object],
     source: TextSource,

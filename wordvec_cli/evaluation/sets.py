@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from wordvec_cli.evaluation import statistics
 from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.scores import Comparison, Score, Section, set_digest
 from wordvec_cli.streams.tables import Dialect, Expected, Table, find_table
-
-Item = TypeVar("Item")
 
 
 class SetFile(NamedTuple):
@@ -30,7 +28,7 @@ class SetFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TestSet(ABC, Generic[Item]):
+class TestSet[Item](ABC):
     kind: ClassVar[str]
     is_part: ClassVar[bool] = False
     """Whether a folder's sets of this class are scored as one."""
@@ -52,7 +50,7 @@ class Summary(NamedTuple):
     sections: list[Section]
 
 
-class ItemSet(TestSet[Item]):
+class ItemSet[Item](TestSet[Item]):
     """A set whose score follows from a number for each item: by default, from their mean."""
 
     fewest_covered = 1

@@ -10,7 +10,7 @@ from wordvec_cli.evaluation.scores import Score, set_digest
 from wordvec_cli.evaluation.sets import TestSet
 from wordvec_cli.evaluation.settings import EvalSettings
 
-Pairs = list[tuple[str, str]]
+type Pairs = list[tuple[str, str]]
 
 
 class TranslationSet(TestSet[tuple[str, str]]):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import llvmlite.binding
 import numba
@@ -18,8 +18,6 @@ from numba.core.codegen import get_host_cpu_features
 
 from wordvec_cli import progress
 from wordvec_cli.kernels.pipeline import Helper, KernelCompiler
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 CPU_FEATURES: str = (
     get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
@@ -103,7 +101,7 @@ class _DispensableCache(FunctionCache):
                 )
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
     # numba names its cache files after the function, and misses edits to helpers in other files.
     function.__qualname__ += f"_{_FINGERPRINT}"
@@ -117,12 +115,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, Helper(function, **_OPTIONS))
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper that is merged into its callers, so that its vectors stay in registers."""
     return cast(Function, Helper(function, forceinline=True, **_OPTIONS))
 

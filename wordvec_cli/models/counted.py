@@ -24,7 +24,7 @@ from wordvec_cli.training.job import TrainingHooks, TrainingJob
 if TYPE_CHECKING:
     from wordvec_cli.training.warm_start import WarmStart
 
-Sides = tuple[Floats, Floats]
+type Sides = tuple[Floats, Floats]
 """A row for each word, and a row for each context."""
 
 

@@ -1,4 +1,7 @@
-"""Reading a function's options from its signature, and checking the values that it is given."""
+"""Reading a function's options from its signature, and checking the values that it is given.
+
+An alias in such a signature must be a plain assignment: a `type` statement would hide its value.
+"""
 
 import inspect
 from collections.abc import Callable, Hashable

@@ -17,7 +17,7 @@ _SIGNATURE = re.compile(
 )
 _PIECE_BYTES = 1 << 17
 
-Read = Callable[[int], bytes]
+type Read = Callable[[int], bytes]
 
 
 def compression_of(start: bytes) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from wordvec_cli.streams.outputs import Output
 
-Columns = Mapping[str, type]
+type Columns = Mapping[str, type]
 """Each column's heading, and whether it holds str, int or float."""
 
 _ROWS_AT_ONCE = 1 << 16

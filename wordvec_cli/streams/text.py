@@ -33,7 +33,7 @@ class Block:
     """The names of the lines that end in it, where lines are documents that have names."""
 
 
-FileReader = Callable[[Input, str, int], Iterator[Block]]
+type FileReader = Callable[[Input, str, int], Iterator[Block]]
 """From a file, its encoding and its number."""
 
 

@@ -22,7 +22,7 @@ _FOUND = re.compile(r"(\S+(?: \S+){1,3})\t-?[0-9]\.[0-9]{6}\t[0-9]+")
 _SPACED_SCORE = re.compile(r" +-?[01]\.[0-9]+( +[0-9]+)? *$")
 
 
-Phrases = list[list[bytes]]
+type Phrases = list[list[bytes]]
 """One pass's phrases, as their words."""
 
 

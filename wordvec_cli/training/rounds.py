@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from wordvec_cli.kernels.tasks import STOPPED, TRAINED, new_counters
 from wordvec_cli.parallel import Workers
 
 _FINAL_RATE_SHARE = 1e-4
-Deal = TypeVar("Deal")
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Round:
         return int(counters[TRAINED, 0])
 
 
-class Ahead(Generic[Deal]):
+class Ahead[Deal]:
     """Dealing takes one thread a time that grows with the vocabulary, so it runs a round ahead."""
 
     def __init__(self, deal: Callable[[np.random.Generator], Deal]) -> None:

@@ -33,7 +33,7 @@ _FLOAT32_MAX = float(np.finfo(np.float32).max)
 _NUMBERS_AT_ONCE = 1 << 17
 _PUNCTUATION = str.maketrans("[]{}(),\n\t", " " * 9)
 
-Parsed = tuple[list[bytes], Floats]
+type Parsed = tuple[list[bytes], Floats]
 
 
 class _Piece(NamedTuple):

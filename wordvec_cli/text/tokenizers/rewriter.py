@@ -8,7 +8,7 @@ from wordvec_cli.core.arrays import Bytes, Longs
 from wordvec_cli.parallel import ObjectPool
 from wordvec_cli.text.word_table import WordTable, spell
 
-Replace = Callable[[list[bytes]], Iterable[str]]
+type Replace = Callable[[list[bytes]], Iterable[str]]
 """What each token becomes. One that becomes nothing vanishes."""
 
 # A thread forgets its words past this, since text without spaces never repeats one.

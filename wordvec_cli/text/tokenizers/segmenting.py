@@ -27,7 +27,7 @@ _THAI = re.compile(f"[{THAI}]")
 _NOT_HAN = re.compile(f"[{KANA}{ITERATION_MARKS}{THAI}]")
 _STRAY_WORD = re.compile(f"[{HAN}]|[^{HAN}]+")
 
-Cut = Callable[[list[str]], list[str]]
+type Cut = Callable[[list[str]], list[str]]
 
 
 class _Language(NamedTuple):
