@@ -57,7 +57,7 @@ class Windowing:
         if window == "line":
             self.radius, self.cuts, pairs = _cut_by_line_lengths(corpus, self.most_pairs)
             self._margin = self.radius
-            self.expected_pairs = pairs * keep_rate**2
+            self.expected_pairs: float = pairs * keep_rate**2
         else:
             self.radius = window
             step = self.most_pairs // (2 * window)

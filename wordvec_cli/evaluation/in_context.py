@@ -54,7 +54,7 @@ def similarities(
         vectors, words.ravel(), [one for pair in contexts for one in pair], threads
     )
     units, is_sense = unit(vectors.rows(rows.ravel())).reshape(*rows.shape, -1), rows >= 0
-    weightings = {
+    weightings: dict[str, Floats | Doubles] = {
         "avgsimc": chances,
         "avgsim": is_sense / is_sense.sum(axis=1, keepdims=True),
         "localsim": np.eye(rows.shape[1])[chances.argmax(axis=1)],

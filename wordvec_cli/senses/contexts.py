@@ -23,8 +23,8 @@ def new_encoder(
 ) -> ContextEncoder:
     """Centre on the text's mean context, without which all contexts would look alike."""
     units, chances = unit(rows[:_TYPICAL_WORDS]), counts[:_TYPICAL_WORDS] / counts.sum()
-    weights = chances * (SIF_SMOOTHING / (SIF_SMOOTHING + chances) if is_weighted else 1)
-    weights = (weights / weights.sum()).astype(np.float32)
+    masses = chances * (SIF_SMOOTHING / (SIF_SMOOTHING + chances) if is_weighted else 1)
+    weights = (masses / masses.sum()).astype(np.float32)
     mean, matrix = weights @ units, np.eye(rows.shape[1])
     if is_weighted:
         values, axes = np.linalg.eigh(gram((units - mean) * np.sqrt(weights)[:, None], workers))

@@ -120,5 +120,4 @@ def _check_guess(test_set: BasketSet, known: dict[str, int]) -> None:
 
 def _mean(inputs: Callable[[Longs], Floats], ids: Longs, dim: int) -> Floats:
     sums = [inputs(ids[span]).sum(axis=0) for span in row_tiles(len(ids), dim)]
-    mean: Floats = np.sum(sums, axis=0) / len(ids)
-    return mean
+    return np.sum(sums, axis=0) / np.float32(len(ids))
