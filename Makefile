@@ -10,14 +10,17 @@ export PATH := $(BIN):$(PATH)
 
 setup: .venv/installed
 
+# The old environment goes first, since its Python is first on the PATH.
 .venv/installed: .python-version pyproject.toml requirements.lock
-	$(PYTHON) -m venv --clear .venv
+	rm -rf .venv
+	$(PYTHON) -m venv .venv
 	"$(BIN)/python" -m pip install --quiet --require-hashes -r requirements.lock
 	"$(BIN)/python" -m pip install --quiet --no-deps --editable .
 	touch $@
 
+# pyenv would follow .python-version, and hide 3.13.
 .venv-gensim/installed: pyproject.toml requirements-gensim.lock
-	"$(GENSIM_PYTHON)" -m venv --clear .venv-gensim
+	PYENV_VERSION=3.13 "$(GENSIM_PYTHON)" -m venv --clear .venv-gensim
 	"$(GENSIM_BIN)/python" -m pip install --quiet --require-hashes -r requirements-gensim.lock
 	"$(GENSIM_BIN)/python" -m pip install --quiet --no-deps --ignore-requires-python --editable .
 	touch $@
