@@ -3,7 +3,7 @@ import os
 import shutil
 import tempfile
 from contextlib import redirect_stdout
-from io import StringIO
+from io import DEFAULT_BUFFER_SIZE, StringIO
 from pathlib import Path
 
 import pytest
@@ -71,10 +71,10 @@ def test_a_reader_that_leaves_ends_the_job_only_if_no_other_output_waits(tmp_pat
     with open_output(pipe) as text:
         leave()
         with open_output(tmp_path / "map") as file:
-            text.write(bytes(1 << 16))
+            text.write(bytes(2 * DEFAULT_BUFFER_SIZE))
             file.write(b"map")
         with pytest.raises(ReaderLeft):
-            text.write(bytes(1 << 16))
+            text.write(bytes(2 * DEFAULT_BUFFER_SIZE))
     assert (tmp_path / "map").read_bytes() == b"map"
 
 
