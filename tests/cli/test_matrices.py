@@ -1,4 +1,5 @@
 import struct
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -124,7 +125,7 @@ def test_matrices_round_trip_and_their_own_tools_read_them(wv, to):
     assert wv("info", f"out.{to}", *labels, "--json").json["cells"] == len(cells)
     dense = matrix.cells.band(slice(0, 16)).to_scipy(16).toarray()
     if to in ("npz", "mtx"):
-        read = scipy.sparse.load_npz if to == "npz" else scipy.io.mmread
+        read = scipy.sparse.load_npz if to == "npz" else partial(scipy.io.mmread, spmatrix=False)
         assert np.array_equal(read(f"out.{to}").toarray(), dense)
     elif to == "glove":
         assert Path("out.glove").read_bytes()[:16] == struct.pack("<2id", 1, 1, dense[0, 0])

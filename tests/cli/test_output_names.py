@@ -91,7 +91,7 @@ def test_to_may_use_a_name_that_does_not_contradict_it(wv, to, name):
 
 def test_python_follows_the_same_rules(wv):
     api.save(api.cooc("text", min_count=1), "m.mtx")
-    assert scipy.io.mmread("m.mtx").shape == (16, 16)
+    assert scipy.io.mmread("m.mtx", spmatrix=False).shape == (16, 16)
     with pytest.raises(api.WvError, match=r"as \.npy"):
         api.save_map(api.load_map(FIXTURES / "map-1.map"), "map.npy")
     with pytest.raises(api.WvError, match=r"as \.cooc"):

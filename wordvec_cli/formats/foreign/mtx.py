@@ -65,7 +65,7 @@ def read(source: Input, labels: Labels) -> Matrix:
             "it is cut off, or the header is wrong"
         )
     try:
-        cells = scipy.io.mmread(io.BytesIO(_checked(data, header, name)))
+        cells = scipy.io.mmread(io.BytesIO(_checked(data, header, name)), spmatrix=False)
     except LIBRARY_ERRORS as error:
         raise WvError(f"{name}: not a sound Matrix Market file: {error}") from None
     del data, stored
