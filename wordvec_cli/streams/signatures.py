@@ -33,19 +33,25 @@ def _pickle(called: str, code: str, content: str = "it") -> _Kind:
     )
 
 
+def _pytorch(arguments: str) -> _Kind:
+    return _pickle(
+        "a PyTorch file",
+        f"import numpy, torch; t = torch.load({arguments}); "
+        "t = max(t.values(), key=torch.numel) if isinstance(t, dict) else t; "
+        "numpy.save('vectors.npy', t.detach().float().numpy())",
+        "its largest tensor",
+    )
+
+
 _GENSIM = _pickle(
     "gensim's pickle",
     "import gensim; m = gensim.models.KeyedVectors.load(FILE); "
     "getattr(m, 'wv', m).save_word2vec_format('vectors.vec')",
 )
 _PANDAS = _pickle("pandas's pickle", "import pandas; pandas.read_pickle(FILE).to_csv('table.csv')")
-_PYTORCH = _pickle(
-    "a PyTorch file",
-    "import numpy, torch; t = torch.load(FILE, 'cpu'); "
-    "t = max(t.values(), key=torch.numel) if isinstance(t, dict) else t; "
-    "numpy.save('vectors.npy', t.detach().float().numpy())",
-    "its largest tensor",
-)
+_PYTORCH = _pytorch("FILE, 'cpu'")
+# PyTorch's restricted loader takes only zip files.
+_OLD_PYTORCH = _pytorch("FILE, 'cpu', weights_only=False")
 _PICKLE = _pickle(
     "a Python pickle",
     "import pickle, wordvec_cli as wv; d = pickle.load(open(FILE, 'rb')); "
@@ -55,9 +61,9 @@ _PICKLE = _pickle(
 _PICKLED = {
     b"gensim.": _GENSIM,
     b"pandas": _PANDAS,
-    b"torch": _PYTORCH,
+    b"torch": _OLD_PYTORCH,
     # The number with which PyTorch's older files begin.
-    b"\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19": _PYTORCH,
+    b"\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19": _OLD_PYTORCH,
 }
 _PICKLE_START = re.compile(rb"\x80[\x02-\x05]|\([dl]p[01]\n|ccopy_reg\n_reconstructor\n")
 _CHECKED_OPCODES = 4
