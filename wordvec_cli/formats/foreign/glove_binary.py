@@ -21,7 +21,8 @@ def recognizes(source: Input) -> bool:
     if len(start) % _NUMBER.itemsize or len(start) < _FEWEST_NUMBERS * _NUMBER.itemsize:
         return False
     sizes = np.abs(np.frombuffer(start, _NUMBER))
-    return bool(sizes.any() and ((sizes == 0) | ((sizes > 1e-10) & (sizes < 1e3))).all())
+    with np.errstate(invalid="ignore"):
+        return bool(sizes.any() and ((sizes == 0) | ((sizes > 1e-10) & (sizes < 1e3))).all())
 
 
 def read(source: Input, labels: Labels) -> VectorSet:
