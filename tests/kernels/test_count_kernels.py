@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-import scipy.sparse
 
 from tests.kernels import reference
 from wordvec_cli.core.arrays import aligned_zeros
 from wordvec_cli.kernels import glove
-from wordvec_cli.kernels.sparse import multiply_rows
 from wordvec_cli.kernels.tasks import new_counters
 
 
@@ -39,11 +37,3 @@ def test_glove_matches_numpy(dim):
     assert losses[0] == pytest.approx(wanted_loss, rel=1e-4)
     assert np.allclose([side.rows for side in sides], rows, atol=1e-4)
     assert np.allclose([side.extras[:, glove.BIAS] for side in sides], biases, atol=1e-4)
-
-
-@pytest.mark.parametrize("density", [0.001, 0.2])
-def test_the_sparse_product_matches_numpy(density):
-    sparse = scipy.sparse.random_array((40, 50), density=density, dtype=np.float32, rng=1).tocsr()
-    dense, out = reference.random_rows(50, 20, 1), reference.random_rows(40, 20, 2)
-    multiply_rows(sparse.indptr.astype(np.int64), sparse.indices, sparse.data, dense, out, False)
-    assert np.allclose(out, sparse.toarray() @ dense, atol=1e-5)

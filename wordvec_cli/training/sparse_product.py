@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.matrix import cut_rows
-from wordvec_cli.kernels.sparse import multiply_rows
+from wordvec_cli.kernels.bags import Bags, pool_bags
 from wordvec_cli.parallel import Workers
 
 TILE_CELLS = 1 << 16
@@ -21,9 +21,9 @@ class SparseProduct:
 
     def multiply(self, dense: Floats, out: Floats, workers: Workers, adds: bool = False) -> None:
         """Put the product in `out`, or add it. Rows are whole vectors wide."""
+        bags = Bags(self._starts, self._columns, self.values).read_only()
 
         def work(rows: slice) -> None:
-            starts = self._starts[rows.start : rows.stop + 1]
-            multiply_rows(starts, self._columns, self.values, dense, out[rows], adds)
+            pool_bags(dense, bags, np.arange(rows.start, rows.stop), out[rows], adds)
 
         workers.each(work, self._cuts)
