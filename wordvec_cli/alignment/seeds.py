@@ -16,7 +16,7 @@ from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.formats.dictionary import read_dictionary
 from wordvec_cli.parallel import Workers
-from wordvec_cli.queries.lookup import find_words, rows_of
+from wordvec_cli.queries.lookup import find_entries, find_words, rows_of
 from wordvec_cli.streams.inputs import PathLike, display_name
 from wordvec_cli.streams.tables import Dialect
 from wordvec_cli.text.source import TextSource
@@ -103,15 +103,6 @@ def shared_ids(first: VectorSet, second: VectorSet) -> Longs:
     theirs = second.words.find_all(first.words.encoded())
     ours = np.flatnonzero(((theirs >= 0) & (theirs < second.word_count))[: first.word_count])
     return np.stack([ours, theirs[ours]])
-
-
-def find_entries(vectors: VectorSet, entries: Sequence[str]) -> Longs:
-    """As a query finds words; but dictionaries are often in lower case where vectors are not."""
-    ids = find_words(vectors, entries)
-    absent = np.flatnonzero(ids < 0)
-    if vectors.tokenizer.keep_case:
-        ids[absent] = find_words(vectors, [entries[place].title() for place in absent.tolist()])
-    return ids
 
 
 def _check_paired(first: int, second: int, first_name: str, second_name: str, what: str) -> None:

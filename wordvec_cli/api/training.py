@@ -32,6 +32,8 @@ from wordvec_cli.models.base import Model
 from wordvec_cli.models.counted import counted_already
 from wordvec_cli.models.options import ModelOptions, model_for
 from wordvec_cli.options.common import (
+    Checkpoint,
+    CheckpointEvery,
     Threads,
     Vocab,
 )
@@ -43,7 +45,7 @@ from wordvec_cli.streams.logs import Log, is_old_log
 from wordvec_cli.streams.outputs import check_distinct_outputs
 from wordvec_cli.text.options import TextOptions
 from wordvec_cli.text.source import TextSource
-from wordvec_cli.training.checkpoints import Checkpoints
+from wordvec_cli.training.checkpoints import Checkpoints, checkpoints_in
 from wordvec_cli.training.job import Epoch, TrainingHooks, TrainingJob
 
 _LOG_START = b'{"epoch": '
@@ -56,12 +58,8 @@ class TrainOptions(ModelOptions, TextOptions, total=False):
     ]
     bootstrap: Annotated[bool, Option("Train on a resample of the lines, drawn by --seed.")]
     log: Annotated[PathLike, Option("Write each epoch's loss as JSON Lines.")]
-    checkpoint: Annotated[
-        PathLike, Option("Save progress here, and carry on from it.", metavar="DIR")
-    ]
-    checkpoint_every: Annotated[
-        float, Option("", 0, metavar="SECONDS", default="60, or longer for a large model")
-    ]
+    checkpoint: Checkpoint
+    checkpoint_every: CheckpointEvery
 
 
 def _check_settings(settings: Any) -> None:
@@ -120,7 +118,7 @@ def train(
         options.get("checkpoint"),
         as_file(options.get("vocab"), "vocab"),
     )
-    checkpoints = Checkpoints(folder, options.get("checkpoint_every")) if folder else None
+    checkpoints = checkpoints_in(folder, options.get("checkpoint_every"))
     check_distinct_outputs(output, log, folder, checkpoints.path if checkpoints else None)
     source = corpus if isinstance(corpus, Matrix) else _text(corpus, options, model, checkpoints)
     texts = source.inputs if isinstance(source, TextSource) else ()
@@ -161,8 +159,6 @@ def _check(model: Model, options: TrainOptions) -> None:
     for name in ("log", "checkpoint", "init", "id_column"):
         if name in options and name not in model.job_options:
             raise does_not_apply(name, f"--model {model.name}")
-    if "checkpoint_every" in options and "checkpoint" not in options:
-        raise UsageError("--checkpoint-every needs --checkpoint, the folder to save to")
     if model.pairs and "bootstrap" in options:
         raise UsageError(
             "--bootstrap resamples the lines of a text, so it does not apply to --pairs"

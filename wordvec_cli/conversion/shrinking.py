@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.frequency import note_unless_frequent
-from wordvec_cli.core.storage import Dtype, Storage
+from wordvec_cli.core.storage import Dtype, Storage, as_int8
 from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
@@ -20,8 +20,6 @@ from wordvec_cli.queries.lookup import listed_ids
 from wordvec_cli.streams.inputs import PathLike
 
 Contexts = Literal["drop", "only"]
-
-_INT8_MAX = 127
 
 
 def with_contexts(vectors: VectorSet, contexts: Contexts | None) -> VectorSet:
@@ -90,15 +88,13 @@ def _stored_as(vectors: VectorSet, dtype: Dtype) -> VectorSet:
 
 
 def _cast(vectors: VectorSet, dtype: Dtype) -> Storage:
-    """int8 keeps a scale for each row, so that short vectors lose no more than long ones."""
     matrix = np.empty((len(vectors.words), vectors.dim), dtype)
     scales = np.empty(len(matrix), np.float32) if dtype == "int8" else None
     for span, rows in row_blocks(vectors):
         if scales is None:
             matrix[span] = _as_floats(rows, dtype, vectors.name)
         else:
-            scales[span] = np.abs(rows).max(axis=1) / _INT8_MAX
-            matrix[span] = np.rint(rows / np.where(scales[span] > 0, scales[span], 1)[:, None])
+            matrix[span], scales[span] = as_int8(rows)
     return Storage(matrix, scales)
 
 

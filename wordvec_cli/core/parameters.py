@@ -1,5 +1,6 @@
 """Parameters that several commands share."""
 
+import re
 from typing import Literal
 
 from wordvec_cli.errors import UsageError
@@ -30,3 +31,15 @@ WINDOW = Option(
     metavar="N|line",
     parse=parse_window,
 )
+
+
+def ngram_lengths(subwords: str) -> tuple[int, int] | None:
+    """From the option's text."""
+    if subwords == "none":
+        return None
+    match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", subwords)
+    if not (match and 1 <= int(match[1]) <= int(match[2] or match[1]) <= LONGEST_NGRAM):
+        raise UsageError(
+            f"--subwords must be `none`, or lengths from 1 to {LONGEST_NGRAM} such as 3-6"
+        )
+    return int(match[1]), int(match[2] or match[1])

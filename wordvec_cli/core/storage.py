@@ -12,6 +12,7 @@ from wordvec_cli.core.arrays import Floats, Longs, forget_pages
 Dtype = Literal["float32", "float16", "int8"]
 
 _NUMBERS_AT_ONCE = 1 << 18
+_INT8_MAX = 127
 
 
 def row_norms(matrix: NDArray[Any]) -> Floats:
@@ -22,6 +23,12 @@ def row_norms(matrix: NDArray[Any]) -> Floats:
         norms[start : start + step] = np.einsum("ij,ij->i", rows, rows)
         forget_pages(matrix[start : start + step])
     return np.sqrt(norms)
+
+
+def as_int8(rows: Floats) -> tuple[Floats, Floats]:
+    """Whole numbers, and a scale for each row, so that short rows lose no more than long ones."""
+    scales = np.abs(rows).max(axis=1) / _INT8_MAX
+    return np.rint(rows / np.where(scales > 0, scales, 1)[:, None]), scales
 
 
 @dataclass(frozen=True, eq=False)

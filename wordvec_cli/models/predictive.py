@@ -1,7 +1,6 @@
 """What the models share that learn by predicting the words of a window."""
 
 import math
-import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from wordvec_cli.core.arrays import Doubles, Longs
-from wordvec_cli.core.parameters import DEFAULT_WINDOW, LONGEST_NGRAM, Window
+from wordvec_cli.core.parameters import DEFAULT_WINDOW, Window, ngram_lengths
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.errors import UsageError
@@ -87,14 +86,7 @@ class WindowModel(Model):
             )
 
     def ngram_lengths(self) -> tuple[int, int] | None:
-        if self.subwords == "none":
-            return None
-        match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", self.subwords)
-        if not (match and 1 <= int(match[1]) <= int(match[2] or match[1]) <= LONGEST_NGRAM):
-            raise UsageError(
-                f"--subwords must be `none`, or lengths from 1 to {LONGEST_NGRAM} such as 3-6"
-            )
-        return int(match[1]), int(match[2] or match[1])
+        return ngram_lengths(self.subwords)
 
     @property
     def stores_ngrams(self) -> bool:
@@ -130,8 +122,9 @@ class WindowModel(Model):
     def new_rows(self, corpus: "Corpus") -> "PredictiveModel":
         from wordvec_cli.training.model import PredictiveModel
 
+        sides = len(corpus.words), corpus.contexts.counts
         noise = self.negatives, self.noise_exponent
-        return PredictiveModel(corpus, self.dim, self.plan, LOSSES[self.loss], *noise)
+        return PredictiveModel(*sides, self.dim, self.plan, LOSSES[self.loss], *noise)
 
     @abstractmethod
     def schedule(

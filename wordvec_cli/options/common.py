@@ -67,6 +67,10 @@ RowLabels = Annotated[
     FileOrItems | None, Option("The names of the rows, for a file that has none.")
 ]
 ColumnLabels = Annotated[FileOrItems | None, Option("The same for a matrix's columns.")]
+Checkpoint = Annotated[PathLike, Option("Save progress here, and carry on from it.", metavar="DIR")]
+CheckpointEvery = Annotated[
+    float, Option("", 0, metavar="SECONDS", default="60, or longer for a large model")
+]
 Scheduler = Annotated[
     str | None, Option("Count on a Dask cluster that can read the files.", metavar="ADDRESS|local")
 ]

@@ -70,6 +70,15 @@ def find_words(vectors: VectorSet, words: Sequence[str], with_zeros: bool = Fals
     return ids
 
 
+def find_entries(vectors: VectorSet, entries: Sequence[str]) -> Longs:
+    """As a query finds words; but dictionaries are often in lower case where vectors are not."""
+    ids = find_words(vectors, entries)
+    absent = np.flatnonzero(ids < 0)
+    if vectors.tokenizer.keep_case:
+        ids[absent] = find_words(vectors, [entries[place].title() for place in absent.tolist()])
+    return ids
+
+
 def can_compose(vectors: VectorSet) -> bool:
     return vectors.subwords is not None or vectors.tokenizer.has_pieces
 

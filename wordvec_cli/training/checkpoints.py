@@ -11,7 +11,7 @@ from typing import Self
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, forget_pages
 from wordvec_cli.core.tiles import row_tiles
-from wordvec_cli.errors import WvError
+from wordvec_cli.errors import UsageError, WvError
 from wordvec_cli.formats.container import Container, is_container, read_container, write_container
 from wordvec_cli.options.option import option_name
 from wordvec_cli.provenance import Step, without_neutral
@@ -107,6 +107,12 @@ class Checkpoints:
             done.rounds = recounted_rounds(done, rounds_in_epoch)
         progress.note(f"carrying on from {self.path}, in epoch {len(done.losses)}")
         return done
+
+
+def checkpoints_in(folder: PathLike | None, every: float | None) -> Checkpoints | None:
+    if folder is None and every is not None:
+        raise UsageError("--checkpoint-every needs --checkpoint, the folder to save to")
+    return Checkpoints(folder, every) if folder else None
 
 
 def _locked(folder: Path) -> ExitStack:

@@ -11,7 +11,6 @@ from wordvec_cli.kernels import predict
 from wordvec_cli.kernels.noise import NoiseTables, build_tables
 from wordvec_cli.kernels.predict import Predictor
 from wordvec_cli.kernels.simd import padded
-from wordvec_cli.text.corpus import Corpus
 from wordvec_cli.training.job import EpochPlan
 from wordvec_cli.training.losses.base import Loss
 from wordvec_cli.training.rounds import collision_rate, power_of_two_under
@@ -56,22 +55,23 @@ class PredictiveModel:
 
     def __init__(
         self,
-        corpus: Corpus,
+        words: int,
+        context_counts: Longs,
         dim: int,
         plan: EpochPlan,
         loss: Loss,
         negatives: int,
         noise_exponent: float,
     ) -> None:
-        words, contexts = len(corpus.words), len(corpus.contexts)
+        contexts = len(context_counts)
         check_model_fits(words, contexts, dim)
         self.dim, self.first_rate, self._seed, self.loss = dim, plan.lr, plan.seed, loss
         self.inputs = initial_rows(words, dim, self._starting_random())
         self.outputs: Floats = aligned_zeros((contexts, padded(dim)), np.float32)
         self.candidates = negatives if loss.draws_noise else contexts
-        weights = corpus.contexts.counts.astype(np.float64) ** (noise_exponent * loss.draws_noise)
+        weights = context_counts.astype(np.float64) ** (noise_exponent * loss.draws_noise)
         self.noise: Doubles = weights / weights.sum()
-        self._logit_shifts = np.log(self.candidates * self.noise).astype(np.float32)
+        self.logit_shifts = np.log(self.candidates * self.noise).astype(np.float32)
 
     def state(self) -> dict[str, Floats]:
         return {"inputs": self.inputs[:, : self.dim], "outputs": self.outputs[:, : self.dim]}
@@ -100,5 +100,5 @@ class PredictiveModel:
         )
         build_tables(self.noise, part_of, tables, np.empty(size), np.empty(size, np.int32))
         return Predictor(
-            self.outputs, self.loss.code, self.candidates, batch, self._logit_shifts, tables
+            self.outputs, self.loss.code, self.candidates, batch, self.logit_shifts, tables
         )

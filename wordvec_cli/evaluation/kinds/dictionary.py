@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from wordvec_cli.alignment.seeds import find_entries
 from wordvec_cli.alignment.translation import Translator
 from wordvec_cli.core.arrays import Longs
 from wordvec_cli.core.vectors import VectorSet
@@ -13,7 +12,7 @@ from wordvec_cli.evaluation.scores import Score
 from wordvec_cli.evaluation.sets import SetFile
 from wordvec_cli.evaluation.translation_sets import TranslationSet, signature
 from wordvec_cli.formats.dictionary import parse_dictionary
-from wordvec_cli.queries.lookup import rows_of
+from wordvec_cli.queries.lookup import find_entries, rows_of
 
 _DEEPEST_RANK = 100
 
