@@ -5,11 +5,27 @@ import numpy as np
 from wordvec_cli.core.arrays import Bytes, Floats, Ids, Longs
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.characters import continues_character
-from wordvec_cli.kernels.compiler import kernel
+from wordvec_cli.kernels.compiler import inline, kernel
 from wordvec_cli.kernels.random import U
 from wordvec_cli.kernels.simd import LANES, load, store
 
 _AHEAD = 12
+_FNV_START = 2166136261
+
+
+@inline
+def _hashed(fnv: int, byte: int) -> int:
+    """fastText hashes signed bytes, so one past ASCII is sign-extended."""
+    return (fnv ^ np.int8(byte)) * 16777619 & 0xFFFFFFFF
+
+
+@kernel
+def hash_words(text: Bytes, offsets: Longs, hashes: Ids) -> None:
+    for word in range(len(hashes)):
+        fnv = _FNV_START
+        for place in range(offsets[word], offsets[word + 1]):
+            fnv = _hashed(fnv, text[place])
+        hashes[word] = fnv
 
 
 @kernel
@@ -23,10 +39,9 @@ def hash_ngrams(
         for start in range(first, end):
             if continues_character(text[start]):
                 continue
-            fnv, length = 2166136261, 0
+            fnv, length = _FNV_START, 0
             for place in range(start, end):
-                # fastText hashes signed bytes, so one past ASCII is sign-extended.
-                fnv = (fnv ^ np.int8(text[place])) * 16777619 & 0xFFFFFFFF
+                fnv = _hashed(fnv, text[place])
                 if place + 1 < end and continues_character(text[place + 1]):
                     continue
                 length += 1

@@ -10,14 +10,14 @@ from wordvec_cli.core.subwords import Subwords
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels.subwords import hash_ngrams
 
-_END_OF_LINE = b"</s>"
+END_OF_LINE = b"</s>"
 
 
 def ngram_buckets(
     words: Sequence[bytes], shortest: int, longest: int, buckets: int
 ) -> tuple[Longs, Ids]:
     """Word w's n-grams fall in the buckets `ids[starts[w]:starts[w + 1]]`."""
-    wrapped = [b"" if word == _END_OF_LINE else b"<%b>" % word for word in words]
+    wrapped = [b"" if word == END_OF_LINE else b"<%b>" % word for word in words]
     text = Vocabulary.of(wrapped, np.zeros(len(words), np.int64))
     starts = np.zeros(len(words) + 1, np.int64)
     ids = np.empty(len(text.utf8) * (longest - shortest + 1), np.int32)
