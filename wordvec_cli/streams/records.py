@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -74,10 +74,22 @@ def _parsed(text: str) -> Any:
         return None
 
 
+class Listed(str):
+    """A list's items with spaces between them. Labels need the items, which may hold spaces."""
+
+    items: tuple[str, ...]
+
+    @classmethod
+    def of(cls, items: Iterable[str]) -> "Listed":
+        listed = cls(" ".join(kept := tuple(items)))
+        listed.items = kept
+        return listed
+
+
 def text_of(value: Any, key: str, where: str) -> str:
     if isinstance(value, str):
         return value
     items = value if isinstance(value, list) else [value]
     if any(isinstance(item, dict | list | tuple | bytes) for item in items):
         raise WvError(f"{where}: {quoted(key)} holds nested data or bytes, not text")
-    return " ".join(str(item) for item in items if item is not None)
+    return Listed.of(str(item) for item in items if item is not None)

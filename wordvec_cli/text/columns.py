@@ -11,7 +11,7 @@ from wordvec_cli.errors import UsageError, WvError, quoted
 from wordvec_cli.streams.arrow import UNNAMED_INDEX, ArrowTable, column_names
 from wordvec_cli.streams.cells import SPACES, WHOLE_LINE, Cutting
 from wordvec_cli.streams.inputs import Input
-from wordvec_cli.streams.records import is_json, json_records, text_of
+from wordvec_cli.streams.records import Listed, is_json, json_records, text_of
 from wordvec_cli.streams.tables import (
     COUNT_HEADING,
     SAMPLE_LINES,
@@ -44,13 +44,17 @@ def text_cells(
     columns: Sequence[str],
     dialect: Dialect,
     form: TableFormat | None,
+    optional: str | None = None,
 ) -> Iterator[list[str]]:
-    """Each row's cells under some headings, or in some columns that are numbered from 1."""
+    """Each row's cells under some headings, or in some columns that are numbered from 1.
+
+    JSON's records, but for the first, may lack the key `optional`.
+    """
     top = list(islice(lines, SAMPLE_LINES))
     if not "".join(top).strip():
         return iter(())
     if form == "json" or (form is None and dialect == Dialect() and is_json(top)):
-        return _json_cells(top, lines, file, lambda keys: _keys_for(keys, columns))
+        return _json_cells(top, lines, file, lambda keys: _keys_for(keys, columns), optional)
     dialect = dialect._replace(separator="\t") if form == "tsv" else dialect
     return _table_cells(_table_for(top, file, columns, dialect), chain(top, lines), file, columns)
 
@@ -92,13 +96,19 @@ def _keys_for(keys: list[str], columns: Sequence[str]) -> list[str]:
 
 
 def _json_cells(
-    top: list[str], rest: Iterator[str], file: str, choose: Callable[[list[str]], list[str]]
+    top: list[str],
+    rest: Iterator[str],
+    file: str,
+    choose: Callable[[list[str]], list[str]],
+    optional: str | None = None,
 ) -> Iterator[list[str]]:
     keys: list[str] = []
     for where, found in json_records(top, rest, file):
         is_tokens = isinstance(found, list) and all(isinstance(one, str) for one in found)
         if not isinstance(record := {"tokens": found} if is_tokens else found, dict):
             raise WvError(f"{where}: not a JSON object; JSON Lines has one a line")
+        if keys and optional and find_column(list(record), optional) is None:
+            record = {**record, optional: None}
         keys = keys or choose(list(record))
         yield [text_of(_value(record, key, where), key, where) for key in keys]
 
@@ -174,7 +184,7 @@ def _unlisted(cell: str) -> str:
     if not (cell.startswith("[") and _LIST.fullmatch(cell)):
         return cell
     try:
-        return " ".join(
+        return Listed.of(
             ast.literal_eval(one) if "\\" in one else one[1:-1] if one[0] in "'\"" else one
             for one in _ITEMS.findall(cell)
         )

@@ -39,6 +39,26 @@ def joined_lines(columns: Iterable[Any]) -> Iterator[str]:
     return (" ".join(filter(None, map(_as_line, row))) for row in rows)
 
 
+def label_cells(labels: Any) -> list[str | tuple[str, ...]]:
+    """Each line's label or labels, as text. A missing value is no label."""
+    if isinstance(labels, str | bytes | Mapping | os.PathLike) or not isinstance(labels, Iterable):
+        raise WvError(f"give a list or a column of labels, not {type(labels).__name__}")
+    return [
+        tuple(map(label_name, one)) if _is_list(one) else label_name(one) for one in _values(labels)
+    ]
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def label_name(label: object) -> str:
+    """pandas makes floats of whole numbers as soon as one is missing."""
+    if isinstance(label, float) and label.is_integer():
+        return str(int(label))
+    return "" if not isinstance(label, str) and _is_missing(label) else str(label)
+
+
 def _values(column: Any) -> Iterator[Any]:
     """Looping over a column of Polars or Arrow would wrap each value in an object of theirs."""
     lister = getattr(column, "to_list", None) or getattr(column, "to_pylist", None)

@@ -141,15 +141,21 @@ class TextSource:
         )
 
     def file_blocks(self, file: Input, encoding: str, number: int) -> Iterator[Block]:
-        wanted = [*self.columns, *filter(None, [self.id_column])]
-        if is_parquet(file) or is_arrow(file):
-            rows = arrow_cells(ArrowTable(file), file.name, wanted)
-        elif self.columns:
-            lines = lines_of(blocks_of(file, encoding, number))
-            rows = text_cells(lines, file.name, wanted, self.dialect, self.table_format)
-        else:
+        if not (self.columns or is_parquet(file) or is_arrow(file)):
             return blocks_of(file, encoding, number)
+        rows = self.rows(file, encoding, number, self.id_column)
         return row_blocks(rows, Block(b"", file.name, 1, number), self.id_column)
+
+    def rows(
+        self, file: Input, encoding: str, number: int, last: str | None
+    ) -> Iterator[list[str]]:
+        """A table's cells under the columns of the text, and then under any `last` one."""
+        wanted = [*self.columns, *filter(None, [last])]
+        if is_parquet(file) or is_arrow(file):
+            return arrow_cells(ArrowTable(file), file.name, wanted)
+        lines = lines_of(blocks_of(file, encoding, number))
+        optional = None if last == self.id_column else last
+        return text_cells(lines, file.name, wanted, self.dialect, self.table_format, optional)
 
     def hinted_blocks(self, takes_pairs: bool = False) -> Iterator[Block]:
         """The same, with a note if the text seems to be something else than it is taken for."""

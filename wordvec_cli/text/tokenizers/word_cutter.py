@@ -44,9 +44,17 @@ _ENTRIES = {
 class WordCutter:
     """Threads may share one."""
 
-    def __init__(self, version: int, keep_case: bool, simplified: bool, japanese: bool) -> None:
+    def __init__(
+        self,
+        version: int,
+        keep_case: bool,
+        simplified: bool,
+        japanese: bool,
+        unspaced: re.Pattern[str] | None = None,
+    ) -> None:
         self._version, self._keep_case = version, keep_case
-        self._segment = Segmenter(UNSPACED_RUN if version > 1 else HAN_RUN, simplified, japanese)
+        unspaced = unspaced or (UNSPACED_RUN if version > 1 else HAN_RUN)
+        self._segment = Segmenter(unspaced, simplified, japanese)
         if simplified:
             # Queries will need the extra, even if this text has no Chinese.
             simplify("")
@@ -60,7 +68,7 @@ class WordCutter:
 
     def __call__(self, block: bytes) -> bytes:
         """The words of a block of text, line for line, with single spaces between them."""
-        text = np.frombuffer(without_markup(block) if self._version > 1 else block, np.uint8)
+        text = np.frombuffer(self._cleaned(block), np.uint8)
         # A lower-case letter can take half as many bytes again as its capital.
         out = np.empty(2 * len(text), np.uint8)
         spans = np.empty((len(out) // kernels.SPAN_GAP + 1, 2), np.int64)
@@ -80,6 +88,9 @@ class WordCutter:
             pieces += out.data[done:start], words
             done = end
         return b"".join([*pieces, out.data[done:size]])
+
+    def _cleaned(self, block: bytes) -> bytes | memoryview:
+        return without_markup(block) if self._version > 1 else block
 
     def _passages(self, out: Bytes, bounds: list[list[int]]) -> list[str]:
         return [self._spelled(out[start:end].tobytes().decode()) for start, end in bounds]
