@@ -3,10 +3,12 @@
 import re
 from typing import Any
 
+from wordvec_cli.core.classifiers import BagClassifier
 from wordvec_cli.core.maps import Map
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
+from wordvec_cli.formats.classifiers import holds_classifier, read_classifier
 from wordvec_cli.formats.container import Container, kind_of, read_container, version_of
 from wordvec_cli.formats.files import DetectedFile, open_known
 from wordvec_cli.formats.foreign.text_layout import first_lines
@@ -27,6 +29,8 @@ def describe(
             return _vocabulary_facts(found, path)
         if found.format is OWN and kind_of(found.source) == "checkpoint":
             return _checkpoint_facts(read_container(found.source), verify)
+        if holds_classifier(found):
+            return _classifier_facts(found, verify)
         is_own = found.format is OWN
         version = version_of(found.source) if is_own else None
         content = found.read(labels, verify)
@@ -89,6 +93,26 @@ def _map_facts(mapping: Map, version: int | None, verify: bool) -> dict[str, Any
         "verified": verify or None,
         "provenance": mapping.provenance,
     }
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def _classifier_facts(found: DetectedFile, verify: bool) -> dict[str, Any]:
+    version = version_of(found.source) if found.format is OWN else None
+    model = read_classifier(found, verify)
+    facts = {
+        "kind": "classifier",
+        "format": "wv" if version else "fasttext",
+        "version": version,
+        "labels": len(model.labels),
+        "multi_label": model.is_multi_label,
+        "dim": None if model.outputs is None else model.outputs.shape[1],
+        "subwords": model.ngram_lengths and "{}-{}".format(*model.ngram_lengths),
+    }
+    if isinstance(model, BagClassifier):
+        facts |= {"features": len(model.keys), "verified": verify or None}
+        facts["provenance"] = model.provenance
+    else:
+        facts |= {"words": len(model.words), "buckets": model.buckets, "loss": model.loss}
     return {name: value for name, value in facts.items() if value is not None}
 
 

@@ -39,6 +39,7 @@ KINDS = {
     "vectors": FileKind(3, "vectors", "`wv train` makes those", "vectors:vectors_from"),
     "matrix": FileKind(3, "a matrix of counts", "`wv cooc` makes one", "matrices:matrix_from"),
     "map": FileKind(1, "a map", "`wv align` makes one", "maps:map_from"),
+    "classifier": FileKind(1, "a classifier", "`wv classify train` makes one", None),
     "checkpoint": FileKind(2, "a checkpoint", "give --checkpoint an empty folder", None),
 }
 
