@@ -1,4 +1,8 @@
 from .alignment.drift import Change as Change
+from .api.classifiers import Classifier as Classifier
+from .api.classifiers import classify as classify
+from .api.classifiers import load_classifier as load_classifier
+from .api.classifiers import train_classifier as train_classifier
 from .api.counting import cooc as cooc
 from .api.counting import merge as merge
 from .api.counting import pairs as pairs

@@ -52,9 +52,14 @@ class Rows[Row]:
 
     def save(self, path: PathLike) -> None:
         """Write them as the command does, or as the name asks. `-` is standard output."""
-        suffix = rows_suffix(path, is_table=self._columns is not None)
-        with as_wv_errors(), open_output(path, sources=self._sources) as output:
-            write_rows(self, output, suffix)
+        save_rows(self, path)
+
+
+def save_rows(rows: Rows[Any], path: PathLike, form: str | None = None) -> None:
+    """`form` is the suffix to write as, unless the name asks for JSON itself."""
+    suffix = rows_suffix(path, is_table=rows._columns is not None)
+    with as_wv_errors(), open_output(path, sources=rows._sources) as output:
+        write_rows(rows, output, suffix if suffix == "json" else form or suffix)
 
 
 def rows_suffix(path: PathLike | None, is_table: bool) -> str | None:

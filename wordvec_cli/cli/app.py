@@ -21,6 +21,7 @@ _COMMANDS = (
     "neighbors",
     "similarity",
     "embed",
+    "classify",
     "eval",
     "align",
     "apply",

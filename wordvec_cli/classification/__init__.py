@@ -1,0 +1,1 @@
+"""Labelling text: training a classifier, and predicting with one."""
