@@ -39,6 +39,10 @@ COMMANDS = [
     "eval vectors.txt analogies",
     "align vectors.wv other.wv --identical -o out.map",
     "senses induce text -e vectors.wv --epochs 1 -o other.wv",
+    "classify train labelled --epochs 2 -o labels.wv",
+    "classify train labelled --epochs 2 --dim 16 -o labels.wv",
+    "classify predict labels.wv labelled -o out",
+    "classify predict fasttext.bin labelled -o out",
 ]
 
 
@@ -55,12 +59,15 @@ def all_kernels():
 def run_jobs():
     """Pauses after each, so that the caller can stop early."""
     # These import the kernels, which must first be told the target.
+    from tests.classification.made_up import fasttext_classifier
     from tests.support import random_vectors, topic_text, with_pseudo_word
     from wordvec_cli.cli.main import run
     from wordvec_cli.topk.sketch import Sketch
 
     Path("text").write_text(with_pseudo_word(topic_text(topics=4, words=30, lines=4000)))
     Path("page").write_text("<b>t0w1</b> t0w2 \N{GREEK SMALL LETTER OMEGA}\n", "utf-8")
+    Path("labelled").write_text("__label__a b\n__label__c d\n")
+    Path("fasttext.bin").write_bytes(fasttext_classifier())
     Path("phrases").write_text("t0w1 t0w2\n")
     Path("analogies").write_text("t0w1 t0w2 t1w1 t1w2\n")
     Path("numbers").write_text("\n".join(map(str, range(200_000))))

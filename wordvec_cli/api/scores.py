@@ -1,11 +1,14 @@
 """Scoring vectors on test sets, and against each other."""
 
+from collections.abc import Sequence
 from typing import Annotated, Unpack
 
 from wordvec_cli import progress
 from wordvec_cli.alignment.drift import Change
 from wordvec_cli.alignment.drift import drift as rank_changes
 from wordvec_cli.alignment.settings import RetrievalRule
+from wordvec_cli.api.classifier_scores import CLASSIFIER_OPTIONS, opened_model, score_classifier
+from wordvec_cli.api.classifiers import Classifier, LabelledOptions
 from wordvec_cli.api.handles import parts_of
 from wordvec_cli.api.public import public
 from wordvec_cli.api.rows import as_file
@@ -18,64 +21,86 @@ from wordvec_cli.evaluation.scores import Score
 from wordvec_cli.evaluation.settings import EvalOptions, EvalSettings
 from wordvec_cli.options.common import (
     Among,
-    Encoding,
     FileOrItems,
-    Header,
     RowLabels,
-    Separator,
     Threads,
 )
 from wordvec_cli.options.option import Option
+from wordvec_cli.options.settings import does_not_apply
 from wordvec_cli.queries.lookup import listed_ids
 from wordvec_cli.streams.inputs import PathLike, input_paths
 from wordvec_cli.streams.tables import Dialect
 
 
+class ScoringOptions(EvalOptions, LabelledOptions, total=False):
+    mapping: Annotated[
+        Map | PathLike,
+        Option("Score translation through this map.", metavar="MAP", flags=("--map",)),
+    ]
+    target: Annotated[
+        Vectors | PathLike, Option("Score translation into these vectors.", metavar="VECTORS")
+    ]
+    among: Among
+    retrieval: RetrievalRule
+    score_column: Annotated[
+        str, Option("The column of ratings, where several could be.", metavar="NAME")
+    ]
+    labels: RowLabels
+
+
 @public
 def evaluate(
-    vectors: Vectors | PathLike,
+    vectors: Vectors | Classifier | PathLike,
     *sets: FileOrItems,
     against: Annotated[
-        Vectors | PathLike | None,
-        Option("Compare with other vectors, by a paired test.", metavar="OTHER"),
+        Vectors | Classifier | PathLike | None,
+        Option("Compare with another model, by a paired test.", metavar="OTHER"),
     ] = None,
     kind: Annotated[
         str | None,
         Option(
             "What the sets are.",
-            choices=dict.fromkeys(one.name for one in KINDS),
+            choices=dict.fromkeys([*(one.name for one in KINDS), "labels"]),
             default="by content",
         ),
     ] = None,
-    score_column: Annotated[
-        str | None, Option("The column of ratings, where several could be.", metavar="NAME")
-    ] = None,
-    mapping: Annotated[
-        Map | PathLike | None,
-        Option("Score translation through this map.", metavar="MAP", flags=("--map",)),
-    ] = None,
-    target: Annotated[
-        Vectors | PathLike | None,
-        Option("Score translation into these vectors.", metavar="VECTORS"),
-    ] = None,
-    among: Among = None,
-    retrieval: RetrievalRule = None,
-    labels: RowLabels = None,
-    separator: Separator = None,
-    header: Header = None,
-    encoding: Encoding = "utf-8",
     threads: Threads = None,
-    **options: Unpack[EvalOptions],
+    **options: Unpack[ScoringOptions],
 ) -> list[Score]:
     """A Score for each test set: a file, a folder of them, or a list of a set's rows."""
+    if not sets:
+        raise UsageError("evaluate needs a test set")
+    input_paths(
+        vectors, against, *map(options.get, ("labels", "mapping", "target", "among")), *sets
+    )
+    asked = [name for name in CLASSIFIER_OPTIONS if name in options]
+    with opened_model(vectors, sets[0], bool(asked) or kind == "labels") as model:
+        if isinstance(model, Classifier):
+            other_kind = {} if kind in (None, "labels") else {"kind": kind}
+            return score_classifier(model, against, sets, {**options, **other_kind}, threads)
+        for name in asked + ["kind labels"] * (kind == "labels"):
+            raise does_not_apply(name, "vectors, but to a classifier")
+        if isinstance(against, Classifier):
+            raise does_not_apply("against a classifier", "vectors")
+        return _score_vectors(model, against, sets, kind, options, threads)
+
+
+def _score_vectors(
+    vectors: Vectors | PathLike,
+    against: Vectors | PathLike | None,
+    sets: Sequence[FileOrItems],
+    kind: str | None,
+    options: ScoringOptions,
+    threads: int | None,
+) -> list[Score]:
     from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
     from wordvec_cli.evaluation.reading import read_sets
 
-    if not sets:
-        raise UsageError("evaluate needs a test set")
-    input_paths(vectors, labels, against, mapping, target, among, *sets)
+    mapping, target, among = options.get("mapping"), options.get("target"), options.get("among")
+    retrieval, labels = options.get("retrieval"), options.get("labels")
+    score_column, encoding = options.get("score_column"), options.get("encoding", "utf-8")
     settings, paths = EvalSettings.of(options), [as_file(one, "the set") for one in sets]
-    dialect = Dialect(separator, header)
+    dialect = Dialect(options.get("separator"), options.get("header"))
     named = [one.translates for one in KINDS if one.name == kind]
     if all(one is None for one in (mapping, target, among)) and not any(named):
         if retrieval:

@@ -45,6 +45,36 @@ class Score:
     against: Comparison | None = None
 
 
+@dataclass(frozen=True)
+class LabelScore:
+    label: str
+    precision: float
+    recall: float
+    f1: float
+    interval: tuple[float, float]
+    """Of the F1."""
+    lines: int
+    """How many have the label."""
+
+
+@dataclass(frozen=True)
+class Confusion:
+    label: str
+    predicted: str
+    lines: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifierScore(Score):
+    intervals: dict[str, tuple[float, float]]
+    """Of the further metrics."""
+    labels: list[LabelScore]
+    confusions: list[Confusion]
+    """The commonest."""
+    unseen_labels: list[str]
+    """Those of the set that the classifier was not trained on."""
+
+
 def set_digest(items: object, is_folded: bool = False) -> str:
     """What names a set in a signature."""
     text = canonical_json(items)

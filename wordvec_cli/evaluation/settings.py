@@ -29,6 +29,9 @@ class EvalOptions(TypedDict, total=False):
     top: Annotated[int, _option("Use only the first N words.", 1)]
     method: Annotated[Method, _option("For analogies: 3CosAdd or 3CosMul.")]
     skip_unknown: Annotated[bool, _option("Skip unseen words, even if subwords can compose them.")]
-    k: Annotated[int, _option("For baskets: recall among N.", 1)]
+    k: Annotated[
+        int,
+        Option("Score the first N answers.", 1, default="10 for baskets; 3 or 5 for a classifier"),
+    ]
     context: Annotated[bool, _option("For baskets: rank by the model's probability.")]
     seed: Seed
