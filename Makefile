@@ -30,7 +30,7 @@ PYTEST := "$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4
 test: setup
 	$(PYTEST)
 
-# The second tier also needs Chromium on the PATH.
+# The second tier also needs Chromium and fastText on the PATH.
 test-all: test test-gensim
 	"$(BIN)/python" -m pip install --quiet --require-hashes --no-deps -r requirements-heavy.lock
 	"$(BIN)/python" -m pip install --quiet torch==2.16.0
@@ -42,7 +42,7 @@ test-gensim: .venv-gensim/installed
 # The kernels and the files, with numba held to a generic CPU and, where this one has it, to AVX2.
 CPU_TESTS := $(PYTEST) tests/kernels tests/formats tests/topk \
 	tests/training/test_resuming.py tests/text/test_word_table.py tests/counting/test_windows.py \
-	tests/senses/test_clustering.py tests/alignment/test_methods.py
+	tests/classification/test_features.py tests/senses/test_clustering.py tests/alignment/test_methods.py
 test-cpus: setup
 	NUMBA_CPU_NAME=generic $(CPU_TESTS)
 	if grep -qsw avx2 /proc/cpuinfo; then \

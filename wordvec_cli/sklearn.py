@@ -1,4 +1,4 @@
-"""A scikit-learn transformer from texts to vectors."""
+"""For scikit-learn: a transformer from texts to vectors, and a classifier of texts."""
 
 import inspect
 from collections.abc import Iterable, Mapping
@@ -6,9 +6,11 @@ from typing import Any, Literal, Self, Unpack, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.utils.multiclass import check_classification_targets, is_multilabel
 
+from wordvec_cli.api.classifiers import train_classifier
 from wordvec_cli.api.corpora import text_source
 from wordvec_cli.api.handles import parts_of
 from wordvec_cli.api.public import as_wv_errors
@@ -94,9 +96,7 @@ class Embedder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.array([f"embedder{column}" for column in range(self._fitted().dim)], object)
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
+        return _for_texts(super().__sklearn_tags__())
 
     def _fitted(self) -> Vectors:
         if not hasattr(self, "vectors_"):
@@ -109,7 +109,72 @@ class Embedder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         )
 
 
+class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """`train_classifier`, with its options. After `fit`, `classifier_` holds the Classifier.
+
+    `y` has a label for each text. For several, it is a matrix of 0 and 1 with a column for each
+    label, as MultiLabelBinarizer makes, and `predict` then gives such a matrix too.
+    """
+
+    def __init__(
+        self,
+        vectors: Vectors | PathLike | None = None,
+        *,
+        cost: float | None = None,
+        epochs: int | None = None,
+        dim: int | None = None,
+        subwords: str | None = None,
+        balanced: bool = False,
+        keep_case: bool = False,
+        seed: int | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.vectors, self.cost, self.epochs, self.dim = vectors, cost, epochs, dim
+        self.subwords, self.balanced, self.keep_case = subwords, balanced, keep_case
+        self.seed, self.threads = seed, threads
+
+    def fit(self, texts: Iterable[Any], y: Any) -> Self:
+        check_classification_targets(y)
+        self._is_matrix = is_multilabel(y)
+        if self._is_matrix:
+            marks = y.toarray() if hasattr(y, "toarray") else np.asarray(y)
+            self.classes_, numbers = np.arange(marks.shape[1]), list(map(np.flatnonzero, marks))
+        else:
+            self.classes_, found = np.unique(np.ravel(y), return_inverse=True)
+            numbers = found.tolist()
+        self.classifier_ = train_classifier(
+            iter(_lines(texts)), numbers, **self.get_params(deep=False)
+        )
+        return self
+
+    def predict_proba(self, texts: Iterable[Any]) -> Floats:
+        """A row for each text, with a column for each of `classes_`."""
+        if not hasattr(self, "classifier_"):
+            raise _UnfittedError("this TextClassifier is not fitted yet; call fit first")
+        found = self.classifier_.probabilities(iter(_lines(texts)), threads=self.threads)
+        chances = np.zeros((len(found), len(self.classes_)), np.float32)
+        chances[:, list(map(int, self.classifier_.labels))] = found
+        return chances
+
+    def predict(self, texts: Iterable[Any]) -> NDArray[Any]:
+        """The likeliest label; or in a matrix, every label that is likelier than not."""
+        chances = self.predict_proba(texts)
+        return (chances > 0.5).astype(int) if self._is_matrix else self.classes_[chances.argmax(1)]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = _for_texts(super().__sklearn_tags__())
+        tags.classifier_tags.multi_label = True
+        return tags
+
+
+def _for_texts(tags: Any) -> Any:
+    tags.input_tags.string, tags.input_tags.two_d_array = True, False
+    return tags
+
+
 def _lines(texts: Any) -> list[Any]:
+    if getattr(texts, "shape", ())[1:] == (1,):
+        return np.asarray(texts)[:, 0].tolist()
     if (
         is_table(texts)
         or isinstance(texts, str | bytes | Mapping)
