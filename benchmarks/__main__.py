@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import counts, large, predictive, queries, spaces, startup, subwords
+from benchmarks import classifiers, counts, large, predictive, queries, spaces, startup, subwords
 from benchmarks.data import Data
 from wordvec_cli.limits import usable_cpus
 
@@ -15,6 +15,7 @@ SUITES = {
         *(counts.glove, counts.svd, counts.memory, queries.published, queries.huge),
         *(subwords.fasttext, subwords.presets, subwords.pieces, subwords.chinese),
         *(spaces.supervised, spaces.unsupervised, spaces.reduction, spaces.senses),
+        *(classifiers.labelled, classifiers.many_labels),
         *(large.billion, large.distinct, large.checkpoints, large.cluster, startup.tiny),
     )
 }
@@ -33,6 +34,9 @@ parser.add_argument(
 parser.add_argument("--vecmap", type=Path, help="the folder of VecMap's scripts")
 parser.add_argument(
     "--sense-sets", type=Path, nargs="+", default=[], help="SCWS, or labelled contexts"
+)
+parser.add_argument(
+    "--labelled", type=Path, help="a folder of NAME.train.txt and NAME.test.txt, in fastText's form"
 )
 parser.add_argument("--work", type=Path, help="keep the derived files here, and use them again")
 parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES))
@@ -55,6 +59,7 @@ with tempfile.TemporaryDirectory() as work:
         given.dictionaries,
         given.vecmap,
         given.sense_sets,
+        given.labelled,
     )
     for name in given.suites:
         print(f"\n# {name}: {SUITES[name].__doc__}", flush=True)

@@ -26,6 +26,7 @@ class Data:
     """One for training and one for testing."""
     vecmap: Path | None
     sense_sets: list[Path]
+    labelled: Path | None
 
     def path(self, name: str) -> str:
         return str(self.work / name)
