@@ -9,6 +9,7 @@ import pytest
 
 import wordvec_cli
 import wordvec_cli as api
+from tests.classification.made_up import labelled_lines
 from tests.reference_page import reference_page
 from tests.support import (
     ROOT,
@@ -44,6 +45,9 @@ def files(tmp_path_factory):
         ("corpus.txt", "other.txt", "tokens.txt", "baskets.txt", "docs.txt"), text
     ) | {
         "reviews.csv": "id,text\n1,the king\n2,a cat\n",
+        "labelled.txt": labelled_lines(60) + "__label__sport king\n",
+        "held-out.txt": labelled_lines(20, seed=1),
+        "tickets.csv": "id,text,category\n1,my card,cards\n2,a loan,loans\n",
         "corpus.vocab": "king\t5\n",
         "words.txt": "a1\na2\n",
         "seed.txt": dictionary_text(range(1, 400)),
