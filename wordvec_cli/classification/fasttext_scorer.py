@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from wordvec_cli.classification.scorer import Scorer, Terms, sigmoid, softmax
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.classifiers import FastTextClassifier
+from wordvec_cli.core.subwords import bucket_rows
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels.bags import Bags
 from wordvec_cli.kernels.subwords import hash_words
@@ -93,13 +94,8 @@ class FastTextScorer(Scorer):
 
     def _bucket_rows(self, buckets: Ids | Longs) -> Longs:
         """-1 for those that were pruned."""
-        kept, first = self._model.kept_buckets, np.int64(len(self._model.words))
-        if kept is None:
-            return first + buckets
-        if not kept.size:
-            return np.full(len(buckets), -1)
-        places = np.minimum(np.searchsorted(kept[0], buckets), kept.shape[1] - 1)
-        return np.where(kept[0, places] == buckets, first + kept[1, places], -1)
+        rows = bucket_rows(self._model.kept_buckets, buckets)
+        return np.where(rows < 0, -1, np.int64(len(self._model.words)) + rows)
 
     def _chances(self, hidden: Floats) -> Floats:
         logits = hidden @ self._model.outputs.T

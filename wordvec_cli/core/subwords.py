@@ -9,6 +9,17 @@ from numpy.typing import NDArray
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 
 
+def bucket_rows(index: Ids | Longs | None, buckets: Ids | Longs) -> Ids | Longs:
+    """-1 for each bucket that the index lacks. Without an index, a bucket is its own row."""
+    if index is None:
+        return buckets
+    if not index.size:
+        return np.full(len(buckets), -1)
+    kept, places = index
+    found = np.minimum(np.searchsorted(kept, buckets), len(kept) - 1)
+    return np.where(kept[found] == buckets, places[found], -1)
+
+
 @dataclass(frozen=True)
 class Subwords:
     """fastText's character n-grams, from which any word can be composed."""
@@ -24,11 +35,7 @@ class Subwords:
 
     def find(self, buckets: Ids | Longs) -> Ids | Longs:
         """The buckets' rows; -1 for each that was never trained."""
-        if self.index is None:
-            return buckets
-        trained, places = self.index
-        found = np.minimum(np.searchsorted(trained, buckets), len(trained) - 1)
-        return np.where(trained[found] == buckets, places[found], -1)
+        return bucket_rows(self.index, buckets)
 
     def rows(self, buckets: Ids | Longs) -> Floats:
         return self.matrix[self.find(buckets)].astype(np.float32, copy=False)
