@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordvec_cli.core.arrays import Longs
+from wordvec_cli.core.runs import run_totals
 from wordvec_cli.errors import WvError
 from wordvec_cli.kernels.bags import Bags
 from wordvec_cli.kernels.features import KIND, WORD
@@ -41,9 +42,7 @@ class Examples:
             if len(frequencies) < len(self.index.keys):
                 frequencies = np.pad(frequencies, (0, len(self.index.keys)))
             np.add.at(frequencies, bags.ids, 1)
-            marks.append(
-                np.diff(np.insert(np.cumsum(self.index.keys[bags.ids]), 0, 0)[bags.starts])
-            )
+            marks.append(run_totals(self.index.keys[bags.ids], bags.starts))
         if not (self.words or self.unlabelled):
             raise text.source.empty()
         self.frequencies = frequencies[: len(self.index.keys)]

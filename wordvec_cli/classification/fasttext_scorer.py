@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from wordvec_cli.classification.scorer import Scorer, Terms, sigmoid, softmax
 from wordvec_cli.core.arrays import Floats, Ids, Longs
 from wordvec_cli.core.classifiers import FastTextClassifier
+from wordvec_cli.core.runs import run_totals
 from wordvec_cli.core.subwords import bucket_rows
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.kernels.bags import Bags
@@ -54,7 +55,7 @@ class FastTextScorer(Scorer):
         order = order[np.argsort(place[order], kind="stable")]
         place, length_of, ids = place[order], length_of[order], ids[order]
         starts = np.searchsorted(line_of[place], np.arange(lines.count(b"\n") + 1))
-        totals = np.diff(np.insert(np.cumsum(sizes[ids]), 0, 0)[starts])
+        totals = run_totals(sizes[ids], starts)
         bags = Bags(starts, ids.astype(np.int32), (1 / totals[line_of[place]]).astype(np.float32))
 
         used, columns = np.unique(rows, return_inverse=True)

@@ -10,6 +10,7 @@ import numpy as np
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Ids, Longs
+from wordvec_cli.core.runs import take_runs
 from wordvec_cli.errors import WvError, quoted
 from wordvec_cli.kernels.labels import PREFIX
 from wordvec_cli.streams.records import Listed
@@ -67,10 +68,8 @@ class LabelReader:
             )
         numbers = {name: number for number, name in enumerate(names)}
         ids = np.array([numbers[name] for own in found for name in sorted(own)], np.int32)
-        sizes, lines = np.array(list(map(len, found))), np.concatenate(self._lines)
-        starts = np.cumsum(np.insert(sizes[lines], 0, 0))
-        shifts = np.repeat((np.cumsum(sizes) - sizes)[lines] - starts[:-1], sizes[lines])
-        return LineLabels(names, starts, ids[np.arange(starts[-1]) + shifts])
+        starts = np.cumsum([0, *map(len, found)])
+        return LineLabels(names, *take_runs(ids, starts, np.concatenate(self._lines)))
 
     def _separator(self, known: Collection[str]) -> str | None:
         """`a|b` is two labels if such parts also stand alone. `Food, Drink` is usually one."""

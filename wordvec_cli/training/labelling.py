@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Floats, Longs
+from wordvec_cli.core.runs import run_totals, take_runs
 from wordvec_cli.kernels.bags import Bags
 from wordvec_cli.training.calibration import Calibration
 from wordvec_cli.training.job import EpochPlan
@@ -36,8 +37,8 @@ class LabellingTask:
 
     def holdable(self, random: np.random.Generator) -> Longs:
         """In random order. A line with a label that no other has could only be got wrong."""
-        is_rare = np.insert(np.cumsum(self.counts[self.labels.ids] == 1), 0, 0)
-        return random.permutation(self.lines[np.diff(is_rare[self.labels.starts])[self.lines] == 0])
+        rare = run_totals(self.counts[self.labels.ids] == 1, self.labels.starts)
+        return random.permutation(self.lines[rare[self.lines] == 0])
 
     @property
     def most_held(self) -> int:
@@ -52,10 +53,8 @@ class LabellingTask:
 
     def examples(self, lines: Longs) -> tuple[Longs, NDArray[np.int32]]:
         """For each label of each of these lines, the line's place among them, and the label."""
-        sizes = self.labels.starts[lines + 1] - self.labels.starts[lines]
-        places = np.repeat(np.arange(len(lines)), sizes)
-        shifts = self.labels.starts[lines] - (np.cumsum(sizes) - sizes)
-        return places, self.labels.ids[np.arange(len(places)) + shifts[places]]
+        starts, labels = take_runs(self.labels.ids, self.labels.starts, lines)
+        return np.repeat(np.arange(len(lines)), np.diff(starts)), labels
 
 
 class Labeller(NamedTuple):
