@@ -47,13 +47,13 @@ def read(source: Input, labels: Labels) -> VectorSet:
     labels.refuse(source.name)
     head = read_head(source, cursor := Cursor(source))
     given, words, counts, count = head.arguments, head.entries, head.counts, head.word_count
-    if head.has_flags and cursor.numbers("?", "input matrix")[0]:
+    if cursor.has_magic and cursor.numbers("?", "input matrix")[0]:
         raise WvError(
             f"{source.name} is a quantised fastText classifier (.ftz), which `wv classify predict` "
             "takes; for its vectors, use the model's .bin"
         )
     inputs = cursor.matrix(given.dim, "input matrix")
-    cursor.take(head.has_flags, "output matrix")
+    cursor.take(cursor.has_magic, "output matrix")
     outputs = cursor.matrix(given.dim, "output matrix")
     if not (count > 0 and given.buckets >= 0 and len(inputs) == count + given.buckets):
         raise cursor.broken("header")

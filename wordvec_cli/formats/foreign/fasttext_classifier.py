@@ -28,9 +28,9 @@ def read(source: Input) -> FastTextClassifier:
     given, words, labels = head.arguments, head.word_count, len(head.entries) - head.word_count
     if given.model != SUPERVISED:
         raise WvError(f"{source.name} holds fastText's word vectors, and no classifier")
-    is_quantised = head.has_flags and cursor.numbers("?", "input matrix")[0]
+    is_quantised = cursor.has_magic and cursor.numbers("?", "input matrix")[0]
     inputs = _matrix(cursor, given.dim, is_quantised, "input matrix")
-    has_flag = head.has_flags and cursor.numbers("?", "output matrix")[0]
+    has_flag = cursor.has_magic and cursor.numbers("?", "output matrix")[0]
     outputs = _matrix(cursor, given.dim, is_quantised and has_flag, "output matrix")
 
     kept, buckets = head.kept_buckets, given.buckets

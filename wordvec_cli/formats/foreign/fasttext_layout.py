@@ -39,6 +39,7 @@ class Cursor:
     def __init__(self, source: Input) -> None:
         self._name, self._data, self._place = source.name, source.whole(), 0
         self.has_magic = self._data[:4] == MAGIC
+        """The oldest files lack it, and also the byte that says whether a matrix is quantised."""
 
     def broken(self, where: str) -> WvError:
         return WvError(f"{self._name}: this fastText file is cut off or corrupt in its {where}")
@@ -78,8 +79,6 @@ class Head(NamedTuple):
     kept_buckets: Ids | None
     """After pruning, the buckets, and below them their new numbers."""
     ngram_lengths: tuple[int, int] | None
-    has_flags: bool
-    """Whether a byte before each matrix says if it is quantised. The oldest files have none."""
 
 
 def is_supervised(source: Input) -> bool:
@@ -106,6 +105,4 @@ def read_head(source: Input, cursor: Cursor) -> Head:
     if not 0 <= words <= size or (has_ngrams and given.longest > LONGEST_NGRAM):
         raise cursor.broken("header")
     lengths = (max(1, given.shortest), given.longest) if has_ngrams else None
-    return Head(
-        given, entries, counts, words, None if kept < 0 else pairs, lengths, cursor.has_magic
-    )
+    return Head(given, entries, counts, words, None if kept < 0 else pairs, lengths)
