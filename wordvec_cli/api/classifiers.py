@@ -21,6 +21,7 @@ from wordvec_cli.errors import ArgumentError, UsageError, WvError
 from wordvec_cli.formats import classifiers
 from wordvec_cli.formats.names import checked_suffix
 from wordvec_cli.formats.own.classifiers import write_classifier
+from wordvec_cli.formats.registry import OWN
 from wordvec_cli.options.common import Answers, Checkpoint, CheckpointEvery, Output, Threads
 from wordvec_cli.options.option import Option
 from wordvec_cli.streams.inputs import PathLike, input_paths
@@ -206,4 +207,4 @@ def labelled_text(
 
 
 def _check_name(path: PathLike | None) -> None:
-    checked_suffix(path, "a classifier", ("wv", "safetensors"))
+    checked_suffix(path, "a classifier", OWN.suffixes)
