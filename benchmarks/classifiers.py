@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import Data
-from benchmarks.measure import race, run, show, time_wv
+from benchmarks.measure import AVX2, race, run, show, time_wv
 
 _USUAL = "-epoch 25 -lr 1 -wordNgrams 2"
 # Of the settings that were tried, the quickest that came near fastText's best score.
@@ -19,7 +19,6 @@ _TUNED = {
     "20news": "-epoch 25 -lr 1",
     "langid": "-epoch 25 -lr 1 -minn 2 -maxn 4",
 }
-_AVX2 = "NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+fma,+bmi,+bmi2"
 _LABEL = re.compile(r"__label__\S+")
 
 
@@ -52,7 +51,7 @@ def labelled(data: Data) -> None:
             fit,
             f"fasttext supervised -input {cut_train} -output {theirs} {options}",
         )
-        show("the same, held to AVX2", time_wv(f"{_AVX2} {fit}"), peer)
+        show("the same, held to AVX2", time_wv(f"{AVX2} {fit}"), peer)
         print("MB:", *(f"{os.path.getsize(one) / 1e6:.0f}" for one in (ours, f"{theirs}.bin")))
         subprocess.run(f"wv eval -q {ours} {test} | cut -f 2,3 | sed -n 1,6p", shell=True)
         subprocess.run(["fasttext", "test", f"{theirs}.bin", cut_test], check=True)

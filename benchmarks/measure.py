@@ -15,6 +15,7 @@ _FOLDER = Path(__file__).parent
 GENSIM_PYTHON = shlex.quote(str(_FOLDER.parent / ".venv-gensim" / "bin" / "python"))
 PEERS = shlex.join([sys.executable, str(_FOLDER / "peers.py")])
 GENSIM_PEERS = f"{GENSIM_PYTHON} {shlex.quote(str(_FOLDER / 'peers.py'))}"
+AVX2 = "NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+fma,+bmi,+bmi2"
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from benchmarks.data import Data
 from benchmarks.measure import (
+    AVX2,
     GENSIM_PEERS,
     PEERS,
     Run,
@@ -14,8 +15,6 @@ from benchmarks.measure import (
     show_quality,
     time_wv,
 )
-
-_AVX2 = "NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+fma,+bmi,+bmi2"
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Job:
         )
         gensim = race(f"{self.name}, seed {seed}", self.wv(seed), peer)
         held = self.wv(seed, output=self.data.path("scratch.wv"))
-        show("the same, held to AVX2", time_wv(f"{_AVX2} {held}"), gensim)
+        show("the same, held to AVX2", time_wv(f"{AVX2} {held}"), gensim)
         return gensim
 
 
