@@ -30,7 +30,7 @@ PYTEST := "$(BIN)/pytest" -q --numprocesses=auto --maxprocesses=4
 test: setup
 	$(PYTEST)
 
-# The second tier also needs Chromium and fastText on the PATH.
+# The second tier also needs Chromium and fastText on the PATH, and fetches one model from the Hugging Face Hub.
 test-all: test test-gensim
 	"$(BIN)/python" -m pip install --quiet --require-hashes --no-deps -r requirements-heavy.lock
 	"$(BIN)/python" -m pip install --quiet torch==2.16.0
@@ -66,11 +66,13 @@ bench: setup .venv-gensim/installed
 docs: setup
 	"$(BIN)/python" -m tests.reference_page > docs/commands.md
 
-# Needs uv.
+# Needs uv. The second tier replaces tokenizers by the earlier release that transformers needs.
 LOCK := uv pip compile --quiet --universal --upgrade --generate-hashes --no-header pyproject.toml
 lock:
 	$(LOCK) --python-version 3.14 --extra dev -o requirements.lock
-	$(LOCK) --python-version 3.14 --extra heavy-tests --constraint requirements.lock \
-		-o requirements-heavy.lock $$(sed -n 's/==.*//; s/^[a-z].*/--no-emit-package &/p' requirements.lock)
+	mkdir -p build; echo torch > build/excluded.txt
+	sed -n '/^tokenizers=/d; s/ \\$$//; /^[a-z]/p' requirements.lock > build/shared.txt
+	$(LOCK) --python-version 3.14 --extra heavy-tests --constraint build/shared.txt --excludes build/excluded.txt \
+		-o requirements-heavy.lock $$(sed 's/==.*//; s/^/--no-emit-package /' build/shared.txt)
 	$(LOCK) --python-version 3.13 --group gensim --constraint requirements.lock \
 		-o requirements-gensim.lock

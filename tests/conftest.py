@@ -34,9 +34,11 @@ def pytest_collection_modifyitems(config, items):
     def is_heavy(item):
         return item.path.parent.name == "heavy" or item.get_closest_marker("heavy") is not None
 
-    wanted = config.getoption("heavy")
-    config.hook.pytest_deselected(items=[item for item in items if is_heavy(item) != wanted])
-    items[:] = [item for item in items if is_heavy(item) == wanted]
+    def is_wanted(item):
+        return item.get_closest_marker("both_tiers") or is_heavy(item) == config.getoption("heavy")
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, list(items))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -11,6 +11,7 @@ _MODULES = {
     "plot": ("matplotlib", "openTSNE", "sklearn"),
     "arrow": ("pyarrow",),
     "bleu": ("sacrebleu",),
+    "distill": ("sentence_transformers", "torch"),
     "cluster": ("distributed",),
 }
 
