@@ -31,3 +31,9 @@ def describe_failure(error: OSError | MemoryError) -> str:
 def quoted(text: str, limit: int = 40) -> str:
     """A user's text, cut to a length that suits a message."""
     return f"'{text}'" if len(text) <= limit else f"'{text[:limit]}...'"
+
+
+def first_line(error: BaseException) -> str:
+    """Of what a library says, which may run on for a page."""
+    lines = (line.strip() for line in str(error).splitlines() if any(map(str.isalpha, line)))
+    return next(lines, type(error).__name__).rstrip(".")

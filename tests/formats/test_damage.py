@@ -32,6 +32,7 @@ USES = {
     "map-1.map": lambda path: api.translate(api.load_map(path), wrap(A), wrap(B), "a1"),
     "vectors-1-senses.wv": use_senses,
     "vectors-1-ngrams.wv": lambda path: api.neighbors(wrap(load_vectors(path)), "talked"),
+    "vectors-4-distilled.wv": lambda path: api.embed(path, ["The kings é"]),
     "checkpoint-1": lambda path: describe(path, Labels(), verify=True),
     "checkpoint-2": lambda path: describe(path, Labels(), verify=True),
 }

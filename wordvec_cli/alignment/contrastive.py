@@ -9,7 +9,7 @@ from wordvec_cli.core.adam import Adam
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.tiles import by_tiles, cross, tiles
 from wordvec_cli.kernels.ranking import score_lists
-from wordvec_cli.kernels.simd import padded
+from wordvec_cli.kernels.simd import padded_rows
 from wordvec_cli.parallel import Workers
 from wordvec_cli.topk.nearest import nearest
 from wordvec_cli.training.sparse_product import SparseProduct
@@ -75,7 +75,7 @@ class Contrast:
 
 def project(rows: Floats, matrix: Floats, workers: Workers) -> tuple[Floats, Floats]:
     """Mapped unit vectors, padded for the kernels, and one over their former lengths."""
-    wide = np.pad(matrix, ((0, 0), (0, padded(matrix.shape[1]) - matrix.shape[1])))
+    wide = padded_rows(matrix)
     mapped = by_tiles(lambda tile: tile @ wide, rows, workers)
     scales = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", mapped, mapped), 1e-30))[:, None]
     mapped *= scales

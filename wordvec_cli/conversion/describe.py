@@ -63,6 +63,7 @@ def _vector_facts(vectors: VectorSet) -> dict[str, Any]:
         "subwords": subwords and f"{subwords.shortest}-{subwords.longest}",
         "buckets": subwords and subwords.buckets,
         "senses": None if vectors.senses is None else len(vectors.senses),
+        "weighted": vectors.pooling and True,
         "space": vectors.space,
     }
 

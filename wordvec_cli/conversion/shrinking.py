@@ -65,15 +65,11 @@ def shrink(
 
 
 def _subset(vectors: VectorSet, ids: Longs) -> VectorSet:
-    if vectors.senses is not None and not np.array_equal(ids, np.arange(len(vectors.words))):
+    if np.array_equal(ids, np.arange(len(vectors.words))):
+        return vectors
+    if vectors.senses is not None:
         progress.note("a subset keeps senses only as rows, which `wv senses` cannot use")
-        vectors = replace(vectors, senses=None)
-    words, contexts = vectors.words.take(ids), vectors.context_vectors
-    if contexts is not None and vectors.shares_words_with_contexts:
-        contexts = replace(contexts, words=words, storage=contexts.storage.take(ids))
-    return replace(
-        vectors, words=words, storage=vectors.storage.take(ids), context_vectors=contexts
-    )
+    return vectors.take(ids)
 
 
 def _stored_as(vectors: VectorSet, dtype: Dtype) -> VectorSet:

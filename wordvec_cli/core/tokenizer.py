@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from wordvec_cli.streams.text import Block
 
 APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
+INNER_MARK = "##"
 
 
 def normalized(text: str, keep_case: bool) -> str:
@@ -27,6 +28,8 @@ class Tokenizer:
     """Whether it takes raw text."""
     has_pieces: ClassVar[bool] = False
     """Whether its tokens are parts of words."""
+    marks_inner_pieces: ClassVar[bool] = False
+    """Whether those that start no word have INNER_MARK before them."""
 
     keep_case: bool = True
     phrases: bytes | None = None

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,14 @@ def unit(rows: Floats) -> Floats:
     return scaled
 
 
+class Pooling(NamedTuple):
+    """How the rows of vectors that were made for sentences become a line's vector."""
+
+    weights: Floats
+    normalizes: bool
+    """Whether the weighted mean is scaled to length one."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class VectorSet:
     """Row i of `storage` belongs to `words[i]`. Any of the parts may be views of a mapped file."""
@@ -39,6 +48,7 @@ class VectorSet:
     """Their `words` is the same object as ours where the two sides have one vocabulary."""
     subwords: Subwords | None = None
     senses: Senses | None = None
+    pooling: Pooling | None = None
     space: str | None = None
     """Equal for two sets of vectors only if they can be compared with each other."""
     provenance: list[Step] = field(default_factory=list)
@@ -73,6 +83,28 @@ class VectorSet:
         if not np.isfinite(rows).all():
             raise self.not_finite()
         return rows
+
+    def weighted_rows(self, ids: Longs) -> Floats:
+        """What the rows add to a line's vector."""
+        if self.pooling is None:
+            return self.rows(ids)
+        if not np.isfinite(weights := self.pooling.weights[ids]).all():
+            raise self.not_finite()
+        return self.rows(ids) * weights[:, None]
+
+    def take(self, ids: Longs) -> "VectorSet":
+        """Some of the rows. Senses stay only as rows."""
+        words, contexts, pooling = self.words.take(ids), self.context_vectors, self.pooling
+        if contexts is not None and self.shares_words_with_contexts:
+            contexts = replace(contexts, words=words, storage=contexts.storage.take(ids))
+        return replace(
+            self,
+            words=words,
+            storage=self.storage.take(ids),
+            context_vectors=contexts,
+            senses=None,
+            pooling=pooling and pooling._replace(weights=pooling.weights[ids]),
+        )
 
     def present(self, ids: Longs) -> Longs:
         """The ids, with -1 in place of each row of zeros, which stands for an absent word."""

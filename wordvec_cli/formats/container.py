@@ -36,10 +36,11 @@ class FileKind(NamedTuple):
 
 
 KINDS = {
-    "vectors": FileKind(3, "vectors", "`wv train` makes those", "vectors:vectors_from"),
-    "matrix": FileKind(3, "a matrix of counts", "`wv cooc` makes one", "matrices:matrix_from"),
+    "vectors": FileKind(4, "vectors", "`wv train` makes those", "vectors:vectors_from"),
+    "matrix": FileKind(4, "a matrix of counts", "`wv cooc` makes one", "matrices:matrix_from"),
     "map": FileKind(1, "a map", "`wv align` makes one", "maps:map_from"),
     "classifier": FileKind(1, "a classifier", "`wv classify train` makes one", None),
+    "answers": FileKind(1, "a teacher's answers", "`wv distill` keeps those", None),
     "checkpoint": FileKind(2, "a checkpoint", "give --checkpoint an empty folder", None),
 }
 
@@ -134,23 +135,26 @@ def write_container(
     output: Output, kind: str, metadata: Mapping[str, Any], tensors: Mapping[str, Tensor]
 ) -> None:
     digest = hashlib.sha256()
+    entry = canonical_json({"kind": kind, "version": KINDS[kind].version, **metadata}).decode()
     with Workers(1) as hasher:
-        for piece in _pieces(kind, metadata, tensors):
+        for piece in safetensors_pieces(tensors, {"wv": entry}, has_digest=True):
             hashing = hasher.start(partial(digest.update, piece))
             output.write(piece)
             hashing.result()
     output.write(digest.digest())
 
 
-def _pieces(
-    kind: str, metadata: Mapping[str, Any], tensors: Mapping[str, Tensor]
+def safetensors_pieces(
+    tensors: Mapping[str, Tensor],
+    metadata: Mapping[str, str] | None = None,
+    has_digest: bool = False,
 ) -> Iterator[bytes | memoryview]:
+    """With `has_digest`, the header promises one, which the caller must append."""
     # safetensors allows no gaps, so only this order keeps every tensor aligned.
     ordered = sorted(tensors.items(), key=lambda item: -item[1].dtype.itemsize)
-    entry = canonical_json({"kind": kind, "version": KINDS[kind].version, **metadata}).decode()
-    header: dict[str, Any] = {"__metadata__": {"wv": entry}}
+    header: dict[str, Any] = {"__metadata__": metadata} if metadata else {}
     size = 0
-    for name, tensor in [*ordered, ("sha256", np.empty(_DIGEST_BYTES, np.uint8))]:
+    for name, tensor in [*ordered, *[("sha256", np.empty(_DIGEST_BYTES, np.uint8))] * has_digest]:
         place = [size, size := size + math.prod(tensor.shape) * tensor.dtype.itemsize]
         header[name] = dict(
             dtype=_DTYPE_NAMES[tensor.dtype], shape=tensor.shape, data_offsets=place

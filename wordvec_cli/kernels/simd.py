@@ -16,6 +16,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
+from wordvec_cli.core.arrays import Floats, aligned_zeros
 from wordvec_cli.kernels.compiler import CPU_FEATURES
 
 LANES = 16 if "+avx512f" in CPU_FEATURES else 8
@@ -42,6 +43,12 @@ def padded(dim: int) -> int:
     The width depends on the CPU, so it must never reach a file.
     """
     return -(-dim // LANES) * LANES
+
+
+def padded_rows(rows: Floats) -> Floats:
+    wide: Floats = aligned_zeros((len(rows), padded(rows.shape[1])), "float32")
+    wide[:, : rows.shape[1]] = rows
+    return wide
 
 
 class _VectorType(types.Type):

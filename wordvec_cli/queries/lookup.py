@@ -8,6 +8,7 @@ import numpy as np
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Floats, Longs
 from wordvec_cli.core.frequency import note_unless_frequent
+from wordvec_cli.core.tokenizer import INNER_MARK
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import encode_word
 from wordvec_cli.errors import WvError, quoted
@@ -89,7 +90,7 @@ def composed(vectors: VectorSet, words: Sequence[str]) -> Floats:
     if vectors.tokenizer.has_pieces:
         for row, pieces in zip(rows, vectors.tokenizer.pieces_of(words), strict=True):
             if ids := list(_rows_with_vectors(vectors, pieces)):
-                row[:] = vectors.rows(np.array(ids)).mean(axis=0)
+                row[:] = vectors.weighted_rows(np.array(ids)).mean(axis=0)
     elif vectors.subwords is not None and words:
         from wordvec_cli.text.subwords import compose
 
@@ -147,4 +148,14 @@ def allowed_rows(vectors: VectorSet, among: PathLike | int | None) -> Longs | in
     """What `--among` leaves of a search."""
     if isinstance(among, int):
         note_unless_frequent(vectors, among)
-    return among if among is None or isinstance(among, int) else listed_ids(vectors, among)
+    if among is None or isinstance(among, int):
+        return whole_words(vectors, among)
+    return listed_ids(vectors, among)
+
+
+def whole_words(vectors: VectorSet, first: int | None) -> Longs | int | None:
+    """Of the first rows, or of all, those that can be an answer: no piece from inside a word."""
+    if not vectors.tokenizer.marks_inner_pieces:
+        return first
+    mark = INNER_MARK.encode()
+    return np.flatnonzero([key[: len(mark)] != mark for key in vectors.words.encoded(first)])

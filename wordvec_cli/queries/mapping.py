@@ -45,11 +45,15 @@ def transformed(transform: Transform, vectors: VectorSet, workers: Workers) -> V
         pass
     if not np.isfinite(norms).all():
         raise vectors.not_finite()
+    if (pooling := vectors.pooling) and transform.normalizes:
+        # A row's length is part of its weight.
+        pooling = pooling._replace(weights=pooling.weights * vectors.norms)
     return VectorSet(
         vectors.words,
         Storage(spool.mapped().reshape(-1, dim), stored_norms=norms),
         subwords=vectors.subwords and _subwords(transform, vectors.subwords, workers),
         tokenizer=vectors.tokenizer,
+        pooling=pooling,
         name=vectors.name,
     )
 

@@ -17,7 +17,7 @@ from wordvec_cli.streams.spool import Spool
 from wordvec_cli.streams.text import Block
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
-from wordvec_cli.text.word_counter import WordCounter, checked_blocks
+from wordvec_cli.text.word_counter import WordCounter, checked_blocks, counter_for
 from wordvec_cli.text.word_table import WordTable
 
 
@@ -52,11 +52,14 @@ class ProvisionalCorpus:
     ) -> None:
         self._spool = Spool(np.int32)
         self.spans: list[tuple[WordTable, slice]] = []
+        self.line_counts: list[int] = []
+        """How many lines end in each span."""
         self.labels: list[str] = []
         digest = hashlib.sha256()
         for block, table, ids in counter.number(blocks):
             digest.update(block.data)
             self.labels += block.labels
+            self.line_counts.append(int(np.count_nonzero(ids == LINE_END)))
             start = len(self._spool)
             self._spool.append(prepare(block, ids))
             self.spans.append((table, slice(start, len(self._spool))))
@@ -106,7 +109,7 @@ def encode_text(
     keeps_empty_lines: bool = False,
 ) -> Corpus:
     provisional = ProvisionalCorpus(
-        WordCounter(source, threads), checked_blocks(source, takes_pairs)
+        counter_for(source, threads), checked_blocks(source, takes_pairs)
     )
     if word_filter.among is not None and source.tokenizer.cuts_text and not source.is_part:
         _note_respelled(

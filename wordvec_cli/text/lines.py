@@ -26,9 +26,14 @@ def file_of_lines(lines: Iterable[Any]) -> MemoryPath:
 
     def pieces() -> Iterator[bytes]:
         rest = _values(lines)
-        # Each line is spelled as it comes, since a generator may fill the same list again.
-        while some := list(map(_as_line, islice(rest, _LINES_AT_ONCE))):
-            yield "\n".join([*some, ""]).encode(errors="ignore")
+        # A list of tokens is spelled as it comes, since a generator may fill the same one again.
+        while some := [
+            line if type(line) is str else _as_line(line) for line in islice(rest, _LINES_AT_ONCE)
+        ]:
+            text = "\n".join([*some, ""])
+            if text.count("\n") > len(some) or "\r" in text or "\0" in text:
+                text = "\n".join([*map(_as_line, some), ""])
+            yield text.encode(errors="ignore")
 
     return spooled_file("the lines", pieces())
 

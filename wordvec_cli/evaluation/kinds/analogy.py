@@ -12,6 +12,7 @@ from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.scores import Section
 from wordvec_cli.evaluation.sets import ItemSet, SetFile, Summary
+from wordvec_cli.queries.lookup import whole_words
 from wordvec_cli.streams.tables import Expected, Table, is_number
 from wordvec_cli.topk.nearest import nearest
 
@@ -49,10 +50,10 @@ class AnalogySet(ItemSet[Analogy]):
         hits = np.full(len(given), np.nan)
         hits[pending] = 0
         # The given words and their case variants are no answers. Few questions need a second look.
-        k = _GIVEN_WORDS + 1
+        k, among = _GIVEN_WORDS + 1, whole_words(model.vectors, model.top)
         while len(pending):
             queries = SharedTerms(rows, places[pending], model.settings.method)
-            ranked, _ = nearest(model.vectors, queries, k, model.threads, model.top)
+            ranked, _ = nearest(model.vectors, queries, k, model.threads, among)
             unanswered = []
             for item, excluded, row in zip(
                 pending, given[pending].tolist(), ranked.tolist(), strict=True

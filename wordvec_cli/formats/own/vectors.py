@@ -8,11 +8,16 @@ from numpy.typing import NDArray
 from wordvec_cli.core.parameters import LONGEST_NGRAM
 from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.subwords import Subwords
-from wordvec_cli.core.vectors import VectorSet
+from wordvec_cli.core.vectors import Pooling, VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
 from wordvec_cli.formats.container import Container, write_container
 from wordvec_cli.formats.own.senses import sense_parts, senses_from
-from wordvec_cli.formats.own.tokenizers import format_version, tokenizer_from, tokenizer_parts
+from wordvec_cli.formats.own.tokenizers import (
+    POOLING_VERSION,
+    format_version,
+    tokenizer_from,
+    tokenizer_parts,
+)
 from wordvec_cli.streams.outputs import Output
 
 
@@ -42,6 +47,7 @@ def write_wv(vectors: VectorSet, output: Output) -> None:
         "vectors": vectors.storage.matrix,
         "vectors.scales": vectors.storage.scales,
         "norms": vectors.norms,
+        "weights": vectors.pooling and vectors.pooling.weights,
         "context_vectors": None if contexts is None else contexts.storage.matrix,
         "context_vectors.scales": None if contexts is None else contexts.storage.scales,
         "subword_vectors": None if subwords is None else subwords.matrix,
@@ -59,6 +65,8 @@ def write_wv(vectors: VectorSet, output: Output) -> None:
         "tokenizer": tokenizer,
         "provenance": vectors.provenance,
     }
+    if vectors.pooling:
+        metadata |= {"version": POOLING_VERSION, "normalizes": vectors.pooling.normalizes}
     if vectors.senses is not None:
         entries, table = sense_parts(vectors.senses)
         metadata, tensors = metadata | entries, tensors | table
@@ -78,6 +86,7 @@ def vectors_from(container: Container) -> VectorSet:
         context_vectors=_contexts(container, words, storage.dim),
         subwords=_subwords(container, storage.dim),
         senses=senses_from(container, len(words), storage.dim),
+        pooling=_pooling(container, len(words)),
         space=container.entry("space", str, None),
         provenance=container.provenance(),
         name=container.name,
@@ -88,6 +97,12 @@ def _storage(container: Container, name: str, rows: int, dim: int | None) -> Sto
     matrix = container.tensor(name, "F32 F16 I8", rows, dim)
     is_scaled = matrix.dtype.kind == "i"
     return Storage(matrix, container.tensor(f"{name}.scales", "F32", rows) if is_scaled else None)
+
+
+def _pooling(container: Container, rows: int) -> Pooling | None:
+    if "weights" not in container.tensors:
+        return None
+    return Pooling(container.tensor("weights", "F32", rows), container.entry("normalizes", bool))
 
 
 def _contexts(container: Container, words: Vocabulary, dim: int) -> VectorSet | None:
