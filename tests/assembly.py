@@ -43,6 +43,7 @@ COMMANDS = [
     "classify train labelled --epochs 2 --dim 16 -o labels.wv",
     "classify predict labels.wv labelled -o out",
     "classify predict fasttext.bin labelled -o out",
+    "embed -e distilled.wv labelled -o out",
 ]
 
 
@@ -60,7 +61,7 @@ def run_jobs():
     """Pauses after each, so that the caller can stop early."""
     # These import the kernels, which must first be told the target.
     from tests.classification.made_up import fasttext_classifier
-    from tests.support import random_vectors, topic_text, with_pseudo_word
+    from tests.support import FIXTURES, random_vectors, topic_text, with_pseudo_word
     from wordvec_cli.cli.main import run
     from wordvec_cli.topk.sketch import Sketch
 
@@ -68,6 +69,7 @@ def run_jobs():
     Path("page").write_text("<b>t0w1</b> t0w2 \N{GREEK SMALL LETTER OMEGA}\n", "utf-8")
     Path("labelled").write_text("__label__a b\n__label__c d\n")
     Path("fasttext.bin").write_bytes(fasttext_classifier())
+    Path("distilled.wv").write_bytes((FIXTURES / "vectors-4-distilled.wv").read_bytes())
     Path("phrases").write_text("t0w1 t0w2\n")
     Path("analogies").write_text("t0w1 t0w2 t1w1 t1w2\n")
     Path("numbers").write_text("\n".join(map(str, range(200_000))))

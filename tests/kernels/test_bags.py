@@ -5,7 +5,15 @@ import pytest
 import scipy.optimize
 import scipy.sparse
 
-from wordvec_cli.kernels.bags import BAND, Bags, expand_bags, pool_bags, pool_codes, scatter_bags
+from wordvec_cli.kernels.bags import (
+    BAND,
+    Bags,
+    expand_bags,
+    list_lines,
+    pool_bags,
+    pool_codes,
+    scatter_bags,
+)
 from wordvec_cli.kernels.margins import BIAS_WEIGHT, START, descend
 
 
@@ -26,6 +34,15 @@ def test_pooling(density, adds):
     (matrix, bags), table, chosen = sparse(40, 50, density), normal(50, 32), np.arange(39, 0, -2)
     pool_bags(table, bags.read_only(), chosen, sums := normal(20, 32), adds)
     assert np.allclose(sums, matrix[chosen] @ table + adds * normal(20, 32), atol=1e-5)
+
+
+@pytest.mark.parametrize("room", [2, 9])
+def test_listing_lines(room):
+    words, starts = np.array([2, 0, -1, -1, 1, 2], np.int32), np.array([0, 1, 1, 3])
+    ends, ids, totals = np.zeros(4, np.int64), np.zeros(room, np.int32), np.zeros(3)
+    list_lines(words, starts, np.array([7, 8, 9], np.int32), np.arange(1.0, 4), ends, ids, totals)
+    assert (ends.tolist(), totals.tolist()) == ([0, 3, 3, 5], [4, 0, 5])
+    assert ids[:5].tolist() == [8, 9, 7, 8, 9][:room]
 
 
 def test_scattering_keeps_to_its_columns():

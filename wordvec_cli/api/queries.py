@@ -1,7 +1,7 @@
 """Questions asked of vectors. `Vectors` has the same functions as its methods."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack, overload
+from typing import TYPE_CHECKING, Annotated, Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,19 +13,14 @@ from wordvec_cli.api.rows import as_file
 from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import as_key
-from wordvec_cli.errors import ArgumentError, UsageError, WvError
-from wordvec_cli.formats.names import format_for, split_name
-from wordvec_cli.formats.registry import SINGLE_FILES, format_named
-from wordvec_cli.formats.writing import open_destination
-from wordvec_cli.options.common import Among, Answers, FileOrItems, Output, RowLabels, Threads
+from wordvec_cli.errors import ArgumentError, WvError
+from wordvec_cli.options.common import Among, Answers, Threads
 from wordvec_cli.options.option import Option
 from wordvec_cli.queries import answers
 from wordvec_cli.queries.answers import Neighbor, Resolved
 from wordvec_cli.queries.lookup import allowed_rows, look_up
 from wordvec_cli.queries.questions import Method
-from wordvec_cli.streams.inputs import PathLike, input_paths
-from wordvec_cli.text.options import TextOptions
-from wordvec_cli.text.tokenizers.options import SET_BY_VECTORS
+from wordvec_cli.streams.inputs import PathLike
 
 if TYPE_CHECKING:
     from wordvec_cli.api.vectors import Vectors
@@ -135,52 +130,6 @@ def analogy(
     )[0]
 
 
-@public(without=SET_BY_VECTORS)
-def embed(
-    vectors: "Vectors | PathLike",
-    text: FileOrItems,
-    *,
-    output: Output = None,
-    to: Annotated[
-        str | None,
-        Option(
-            "As for `wv convert`.",
-            metavar="FORMAT",
-            choices=SINGLE_FILES,
-            default="by the name of -o, or tsv",
-        ),
-    ] = None,
-    weighting: Annotated[
-        Literal["mean", "sif"], Option("sif gives frequent words less weight.")
-    ] = "mean",
-    labels: RowLabels = None,
-    threads: Threads = None,
-    **options: Unpack[TextOptions],
-) -> Floats:
-    """A matrix with a row for each line: the mean of its words' vectors.
-
-    The text is tokenised as the vectors' own was. A line with no known word gets zeros, but a
-    whole text without one is an error.
-    """
-    from wordvec_cli.api.corpora import text_source
-    from wordvec_cli.queries import embedding
-
-    source = text_source(text, options, is_line_for_line=True)
-    has_ids = "id_column" in options or "per_file" in options
-    # Lines are no words, so .txt means plain rows here, and not word2vec's format.
-    is_txt = output is not None and split_name(output)[1] == "txt"
-    form = format_for(output, "vectors", to or ("tsv" if is_txt else None), default="tsv")
-    if form.name == "tsv" and not has_ids:
-        form = format_named("projector", "vectors")
-    sources = input_paths(vectors, labels, *source.inputs)
-    with open_destination(output, form, sources, has_words=has_ids) as destination:
-        parts = parts_of(vectors, labels)
-        if "keep_case" in options and parts.tokenizer.cuts_text:
-            raise UsageError(f"--keep-case does not apply: {parts.name} has its own tokeniser")
-        destination.write(lines := embedding.embed(parts, source, weighting, threads))
-    return lines.rows()
-
-
 def is_one(value: Any) -> bool:
     """Whether it is a single word, if it is anything."""
     return (
@@ -233,6 +182,6 @@ def answer_all(
     limit = among if isinstance(among, int) else as_file(among, "among")
     allowed = allowed_rows(parts.contexts() if context else parts, limit)
     is_plain = among is None and method == "add" and not context
-    if is_plain and len(questions) == 1 and isinstance(vectors, Handle):
+    if is_plain and allowed is None and len(questions) == 1 and isinstance(vectors, Handle):
         allowed = vectors._shortlist(questions[0].direction, k + len(questions[0].words))
     return answers.answer(parts, questions, k, method, allowed, context, threads)

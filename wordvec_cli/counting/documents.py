@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Ids
+from wordvec_cli.core.arrays import Doubles, Ids, Longs
 from wordvec_cli.core.matrix import BAND_CELLS
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
@@ -32,13 +32,16 @@ def documents_of(corpus: Corpus) -> Vocabulary:
         span.start + np.flatnonzero(corpus.ids[span] == LINE_END)
         for span in tiles(len(corpus.ids), BAND_CELLS)
     ]
-    lengths = np.diff(np.concatenate([[-1], *ends])) - 1
+    return named_documents(np.diff(np.concatenate([[-1], *ends])) - 1, corpus.labels, corpus.name)
+
+
+def named_documents(lengths: Longs, labels: list[str], name: str) -> Vocabulary:
     if len(lengths) > _MOST_DOCUMENTS:
-        raise WvError(f"{corpus.name}: more than {_MOST_DOCUMENTS:,} documents")
-    if not corpus.labels:
+        raise WvError(f"{name}: more than {_MOST_DOCUMENTS:,} documents")
+    if not labels:
         return Vocabulary.numbered(len(lengths), 1).with_counts(lengths)
-    check_distinct(corpus.labels, corpus.name)
-    return Vocabulary.of(list(map(encode_word, corpus.labels)), lengths)
+    check_distinct(labels, name)
+    return Vocabulary.of(list(map(encode_word, labels)), lengths)
 
 
 def check_distinct(labels: list[str], name: str) -> None:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordvec_cli.core.arrays import Floats, Ids, Longs
+from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import inline, kernel
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
 from wordvec_cli.kernels.random import U
 from wordvec_cli.kernels.simd import FLOATS_IN_LINE, LANES, Tile, load, store
+from wordvec_cli.kernels.words import LINE_END
 
 BAND = FLOATS_IN_LINE
 IN_BAND = tuple(range(0, BAND, LANES))
@@ -83,6 +84,28 @@ def pool_bags(table: Floats, bags: Bags, chosen: Longs, sums: Floats, adds: bool
                 simd.prefetch(table, later, column)
                 term = load(table, ids[U(cell)] * width, column) * weights[U(cell)]
                 simd.add_to(sums, at, column, term)
+
+
+@kernel
+def list_lines(
+    words: Ids, starts: Longs, rows: Ids, sizes: Doubles, ends: Longs, ids: Ids, totals: Doubles
+) -> None:
+    """Make a bag of each line, and of what follows the last, and add up its words' `sizes`.
+
+    Word w stands for `rows[starts[w]:starts[w + 1]]`. What `ids` has no room for is only counted.
+    """
+    line, count, total = 0, 0, 0.0
+    for word in words:
+        if word == LINE_END:
+            ends[line + 1], totals[line] = count, total
+            line, total = line + 1, 0.0
+            continue
+        total += sizes[U(word)]
+        for at in range(starts[U(word)], starts[U(word + 1)]):
+            if count < len(ids):
+                ids[U(count)] = rows[U(at)]
+            count += 1
+    ends[line + 1], totals[line] = count, total
 
 
 @kernel

@@ -1,29 +1,99 @@
 """One vector for each line of a text: a weighted mean of its words' vectors."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from wordvec_cli import progress
 from wordvec_cli.core.arrays import Doubles, Floats, Longs, check_memory
 from wordvec_cli.core.frequency import is_alphabetical
+from wordvec_cli.core.runs import Runs
 from wordvec_cli.core.storage import Storage
 from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary
-from wordvec_cli.counting.documents import documents_of, occurrences
+from wordvec_cli.counting.documents import named_documents
 from wordvec_cli.errors import WvError
+from wordvec_cli.kernels.simd import padded_rows
+from wordvec_cli.options.settings import does_not_apply
+from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
 from wordvec_cli.queries.lookup import find_words, rows_of
-from wordvec_cli.text.corpus import Corpus, encode_text
+from wordvec_cli.queries.pooling import Meanings, Pooled, pool_lines
+from wordvec_cli.text.corpus import Corpus, ProvisionalCorpus, encode_text
 from wordvec_cli.text.phrases import unpack_phrases
 from wordvec_cli.text.source import TextSource
 from wordvec_cli.text.vocabulary_filter import VocabularyFilter
+from wordvec_cli.text.word_counter import checked_blocks, counter_for
 
 SIF_SMOOTHING = 1e-3
+
+
+class Embedding:
+    """A text that has been read. A line with no known word gets zeros."""
+
+    def __init__(
+        self,
+        vectors: VectorSet,
+        source: TextSource,
+        weighting: Literal["mean", "sif"] = "mean",
+        threads: int | None = None,
+        needs_known: bool = True,
+    ) -> None:
+        if weighting != "mean" and vectors.pooling:
+            raise does_not_apply(
+                f"weighting {weighting}", f"{vectors.name}, which has its own weights"
+            )
+        source = replace(source, is_part=not needs_known).tokenized_as(vectors.tokenizer)
+        self._vectors, self._threads, self._name = vectors, threads, source.name
+        self._text = text = ProvisionalCorpus(
+            counter_for(source, threads), checked_blocks(source, False)
+        )
+        self._step = Step(
+            command="embed", options={"weighting": weighting}, input_sha256=text.sha256
+        )
+        rows, sizes = _weighted_rows(vectors, text.seen, weighting, _words_of_phrases(vectors))
+        own_rows = Runs.of(np.sign(sizes).astype(int), np.flatnonzero(sizes))
+        normalizes = vectors.pooling is not None and vectors.pooling.normalizes
+        self._meanings = Meanings(padded_rows(rows), own_rows, sizes, normalizes)
+        self._known, self._empty = int(text.seen.counts[sizes > 0].sum()), 0
+        self.shape = sum(text.line_counts), vectors.dim
+        if needs_known and not self._known:
+            raise WvError(f"{source.name}: none of its words is in {vectors.name}")
+
+    def blocks(self, into: Pooled | None = None) -> Iterator[Floats]:
+        """The lines' vectors, many at a time."""
+        with Workers(self._threads) as workers:
+            for some in pool_lines(self._text, self._meanings, workers, into):
+                self._empty += int(np.count_nonzero(some.sizes == 0))
+                yield some.rows[:, : self._vectors.dim]
+
+    def whole(self) -> VectorSet:
+        lines, dim = self.shape
+        check_memory(
+            4 * lines * dim, f"embedding {lines:,} lines", "write a .npy, or split the text"
+        )
+        pooled = Pooled.zeros(lines, self._meanings.table.shape[1])
+        deque(self.blocks(pooled), maxlen=0)
+        return VectorSet(
+            named_documents(pooled.lengths, self._text.labels, self._name),
+            Storage(np.ascontiguousarray(pooled.rows[:, :dim])),
+            space=self._vectors.space,
+            provenance=[*self._vectors.provenance, self._step],
+        )
+
+    def note_coverage(self) -> None:
+        """Once the lines have their vectors."""
+        if self._known:
+            total, empty = self._text.seen.counts.sum(), self._empty
+            progress.note(
+                f"{self._known / total:.1%} of {total:,} tokens are known"
+                + f"; {empty:,} of {self.shape[0]:,} lines have none, and get zeros" * bool(empty)
+            )
 
 
 def embed(
@@ -33,45 +103,10 @@ def embed(
     threads: int | None = None,
     needs_known: bool = True,
 ) -> VectorSet:
-    """A line with no known word gets zeros. With `needs_known`, they cannot all be such lines."""
-    corpus = encode_for(vectors, replace(source, is_part=not needs_known), threads)
-    documents, tokens = documents_of(corpus), corpus.words
-    check_memory(
-        4 * len(documents) * vectors.dim, f"embedding {len(documents):,} lines", "split the text"
-    )
-    rows, sizes = _weighted_rows(vectors, tokens, weighting, _words_of_phrases(vectors))
-    is_known = sizes > 0
-    if not is_known.any() and needs_known:
-        raise WvError(f"{source.name}: none of its words is in {vectors.name}")
-
-    sums, totals = np.zeros((len(documents), vectors.dim), np.float32), np.zeros(len(documents))
-    if not is_known.any():
-        return VectorSet(documents, Storage(sums))
-    for found, lines, _ in occurrences(corpus):
-        is_used = (found >= 0) & is_known[found]
-        found, lines = found[is_used], lines[is_used]
-        if len(found):
-            span, lengths = slice(lines[0], lines[-1] + 1), np.bincount(lines - lines[0])
-            starts = np.cumsum(np.insert(lengths, 0, 0))
-            members = csr_array(
-                (np.ones(len(found), np.float32), found, starts), (len(lengths), len(rows))
-            )
-            sums[span] += members @ rows
-            totals[span] += members @ sizes
-    sums /= np.maximum(totals, 1)[:, None]
-
-    share, empty = (
-        tokens.counts[is_known].sum() / tokens.counts.sum(),
-        np.count_nonzero(totals == 0),
-    )
-    progress.note(
-        f"{share:.1%} of {tokens.counts.sum():,} tokens are known"
-        + (f"; {empty:,} of {len(documents):,} lines have none, and get zeros" if empty else "")
-    )
-    step = Step(command="embed", options={"weighting": weighting}, input_sha256=corpus.sha256)
-    return VectorSet(
-        documents, Storage(sums), space=vectors.space, provenance=[*vectors.provenance, step]
-    )
+    """With `needs_known`, a text without a known word is an error."""
+    lines = (embedding := Embedding(vectors, source, weighting, threads, needs_known)).whole()
+    embedding.note_coverage()
+    return lines
 
 
 def _weighted_rows(
@@ -88,6 +123,8 @@ def _weighted_rows(
     sizes = rows.any(axis=1).astype(float)
     if weighting == "sif":
         rows *= sif_weights(vectors, ids)[:, None]
+    elif vectors.pooling:
+        rows[ids >= 0] = vectors.weighted_rows(ids[ids >= 0])
     unknown = np.flatnonzero(sizes == 0)
     keys = zip(unknown.tolist(), tokens.take(unknown).encoded(), strict=True) if phrases else ()
     if rare := {place: phrases[key] for place, key in keys if key in phrases}:

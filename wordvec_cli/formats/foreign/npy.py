@@ -2,10 +2,12 @@
 
 import io
 import math
+from collections.abc import Iterable
 from tokenize import TokenError
 
 import numpy as np
 
+from wordvec_cli.core.arrays import Floats
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.foreign.rows import as_stored, labelled_vectors, row_blocks
@@ -38,8 +40,16 @@ def read(source: Input, labels: Labels) -> VectorSet:
     return labelled_vectors(as_stored(matrix), labels, source.name)
 
 
+def write_blocks(
+    blocks: Iterable[Floats], shape: tuple[int, int], output: Output, dtype: str = "<f4"
+) -> None:
+    np.lib.format.write_array_header_1_0(
+        output, {"descr": dtype, "fortran_order": False, "shape": shape}
+    )
+    output.write_all(np.ascontiguousarray(rows, dtype).data for rows in blocks)
+
+
 def write(vectors: VectorSet, output: Output) -> None:
     dtype = "<f2" if vectors.storage.dtype == "float16" else "<f4"
-    header = {"descr": dtype, "fortran_order": False, "shape": (len(vectors.words), vectors.dim)}
-    np.lib.format.write_array_header_1_0(output, header)
-    output.write_all(rows.astype(dtype, copy=False).data for _, rows in row_blocks(vectors))
+    blocks = (rows for _, rows in row_blocks(vectors))
+    write_blocks(blocks, (len(vectors.words), vectors.dim), output, dtype)
