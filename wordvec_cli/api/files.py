@@ -11,12 +11,12 @@ from wordvec_cli.core.maps import Map, Side
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.storage import Dtype
 from wordvec_cli.errors import WvError
+from wordvec_cli.formats import writing
 from wordvec_cli.formats.files import open_known
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.names import check_map_name, format_for
+from wordvec_cli.formats.names import check_map_name
 from wordvec_cli.formats.own import maps
 from wordvec_cli.formats.registry import readable, writable
-from wordvec_cli.formats.writing import held_in, open_destination
 from wordvec_cli.options.common import (
     ColumnLabels,
     FileOrItems,
@@ -57,8 +57,7 @@ def load(path: PathLike, labels: FileOrItems | None = None) -> Vectors:
 @public
 def save(vectors: Vectors | Matrix, path: PathLike, to: str | None = None) -> None:
     """Write vectors or a matrix in the format `to`, or in the one that the file's name asks for."""
-    with open_destination(path, format_for(path, held_in(vectors), to)) as destination:
-        destination.write(vectors if isinstance(vectors, Matrix) else parts_of(vectors))
+    writing.save(vectors if isinstance(vectors, Matrix) else parts_of(vectors), path, to)
 
 
 @public

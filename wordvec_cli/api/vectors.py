@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordvec_cli.api import gensim_names, interop, queries
+from wordvec_cli.api import embedding, gensim_names, interop, queries
 from wordvec_cli.api.handles import Handle
 from wordvec_cli.api.public import public
 from wordvec_cli.api.queries import Key
@@ -18,8 +18,8 @@ from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, as_key, encode_word
 from wordvec_cli.errors import WvError, quoted
+from wordvec_cli.formats import writing
 from wordvec_cli.formats.foreign.rows import checked_norms
-from wordvec_cli.formats.writing import open_vector_output
 from wordvec_cli.provenance import Step
 from wordvec_cli.queries.lookup import look_up
 from wordvec_cli.streams.inputs import PathLike
@@ -162,13 +162,12 @@ class Vectors(Handle):
     @public
     def save(self, path: PathLike, to: str | None = None) -> None:
         """Write them in the format `to`, or in the one that the file's name asks for."""
-        with open_vector_output(path, to, ()) as write:
-            write(self._parts)
+        writing.save(self._parts, path, to)
 
     neighbors = queries.neighbors
     analogy = queries.analogy
     similarity = queries.similarity
-    embed = queries.embed
+    embed = embedding.embed
     to_gensim = interop.to_gensim
     to_pandas = interop.to_pandas
     to_polars = interop.to_polars

@@ -14,8 +14,8 @@ from wordvec_cli.formats.files import Content, open_known
 from wordvec_cli.formats.labels import Labels, write_labels
 from wordvec_cli.formats.names import checked_suffix, format_for, split_name
 from wordvec_cli.formats.registry import Format, Holds, writable
-from wordvec_cli.formats.writing import held_in, write_content
-from wordvec_cli.streams.inputs import PathLike, input_paths
+from wordvec_cli.formats.writing import held_in, write_content, write_folder
+from wordvec_cli.streams.inputs import PathLike, input_paths, is_same_file
 from wordvec_cli.streams.outputs import check_distinct_outputs, open_output
 
 
@@ -46,10 +46,13 @@ def convert(
         checked_suffix(path, "a list of labels", ("txt", "tsv"))
     check_distinct_outputs(output, saved_rows, saved_columns)
     sources = input_paths(source, job.words, job.labels.rows, job.labels.columns)
+    folder = output if job.to and writable()[job.to].is_folder else None
+    if folder and any(is_same_file(folder, one) for one in sources):
+        raise UsageError(f"{folder} is also an input, so it cannot be the output")
     with ExitStack() as stack:
         *label_files, destination = (
             None if target is None else stack.enter_context(open_output(target, sources=sources))
-            for target in (saved_rows, saved_columns, output)
+            for target in (saved_rows, saved_columns, None if folder else output)
         )
         if isinstance(source, Content):
             form = _format(output, held_in(source), job)
@@ -67,6 +70,8 @@ def convert(
         for words, file in zip((content.words, contexts), label_files, strict=True):
             if file is not None:
                 write_labels(words, file, with_counts=is_matrix)
+        if folder:
+            write_folder(content, folder, form)
         if destination is None:
             return content
         is_bare = isinstance(source, Map) and form.name == "tsv"

@@ -1,5 +1,7 @@
 """Reading a file in any known format, which its content tells."""
 
+import io
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,7 +13,9 @@ from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.errors import WvError
 from wordvec_cli.formats.container import kind_of
 from wordvec_cli.formats.labels import Labels
-from wordvec_cli.formats.registry import CELLS, FORMATS, OWN, TEXT, Format, Holds, readable
+from wordvec_cli.formats.registry import CELLS, FORMATS, MODEL, OWN, TEXT, Format, Holds, readable
+from wordvec_cli.options.settings import does_not_apply
+from wordvec_cli.streams.hub import is_model
 from wordvec_cli.streams.inputs import Input, PathLike, open_input
 from wordvec_cli.streams.tables import Dialect
 
@@ -72,6 +76,11 @@ def detect(source: Input) -> Format | None:
 def open_known(
     path: PathLike, from_format: str | None = None, dialect: Dialect | None = None
 ) -> Iterator[DetectedFile]:
+    if is_model(path):
+        if from_format:
+            raise does_not_apply("from", "a model's folder")
+        yield DetectedFile(MODEL, Input(os.fspath(path), io.BytesIO()))
+        return
     with open_input(path) as source:
         if not source.peek(1):
             raise WvError(f"{source.name}: the input is empty")

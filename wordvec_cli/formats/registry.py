@@ -13,7 +13,7 @@ from wordvec_cli.streams.inputs import Input
 from wordvec_cli.streams.signatures import START_BYTES
 
 Holds = Literal["vectors", "matrix"]
-Part = Literal["subwords", "context vectors", "senses", "tokeniser"]
+Part = Literal["subwords", "context vectors", "senses", "tokeniser", "weights"]
 
 CALLED: dict[Holds, str] = {"vectors": "vectors", "matrix": "a matrix of counts"}
 
@@ -50,6 +50,8 @@ class Format:
     guessed_as: str | None = None
     """For a format that nothing tells for sure, so that only `--from` reads it."""
     extra: str | None = None
+    is_folder: bool = False
+    """Then `write` takes its path."""
 
     @property
     def code(self) -> ModuleType:
@@ -105,10 +107,19 @@ OWN = Format(
     "own.files",
     ("wv", "safetensors"),
     dtypes=("float32", "float16", "int8"),
-    keeps=("subwords", "context vectors", "senses", "tokeniser"),
+    keeps=("subwords", "context vectors", "senses", "tokeniser", "weights"),
 )
 CELLS = Format(
     "tsv", "matrix", "foreign.cell_text", ("tsv", "txt"), is_text=True, from_name="cells"
+)
+MODEL = Format(
+    "model2vec",
+    "vectors",
+    "foreign.model2vec",
+    dtypes=("float32", "float16"),
+    keeps=("tokeniser", "weights"),
+    has_reader=False,
+    is_folder=True,
 )
 
 # Formats with no signature are tried in this order.
@@ -144,6 +155,7 @@ FORMATS = (
     _arrow("parquet", is_parquet, "parquet", "pq"),
     _arrow("arrow", is_arrow, "arrow", "feather", "ipc"),
     Format("safetensors", "vectors", "foreign.safetensors", writer=None),
+    MODEL,
     TEXT := Format("text", "vectors", "foreign.text", writer=None),
     Format(
         "wv",
@@ -188,7 +200,9 @@ def writable(holds: Holds | None = None) -> dict[str, Format]:
     return {form.name: form for form in FORMATS if form.writer and holds in (None, form.holds)}
 
 
-SINGLE_FILES = [name for name, form in writable("vectors").items() if not form.labels_suffix]
+SINGLE_FILES = [
+    name for name, form in writable("vectors").items() if not (form.labels_suffix or form.is_folder)
+]
 """The formats of vectors that any command can write."""
 
 

@@ -10,10 +10,10 @@ from wordvec_cli import progress
 from wordvec_cli.core.matrix import Matrix
 from wordvec_cli.core.tokenizer import NO_TOKENIZER
 from wordvec_cli.core.vectors import VectorSet
-from wordvec_cli.errors import UnstorableKeyError, WvError
+from wordvec_cli.errors import UnstorableKeyError, UsageError, WvError
 from wordvec_cli.formats.names import format_for
 from wordvec_cli.formats.registry import OWN, Format, Holds, Part, format_named, writable
-from wordvec_cli.streams.inputs import PathLike
+from wordvec_cli.streams.inputs import STANDARD, PathLike
 from wordvec_cli.streams.outputs import Output, open_output, optional_output
 
 
@@ -26,13 +26,35 @@ def write_content(content: VectorSet | Matrix, output: Output, to: str = OWN.nam
     if not form.is_text:
         output.expect_binary()
     getattr(form.code, str(form.writer))(content, output)
+    _note_lost_parts(content, form, output.name)
+
+
+def write_folder(content: VectorSet | Matrix, path: PathLike, form: Format) -> None:
+    if path == STANDARD:
+        raise UsageError(f"--to {form.name} makes a folder; name it with -o")
+    form.code.write(content, path)
+    _note_lost_parts(content, form, os.fspath(path))
+
+
+def save(content: VectorSet | Matrix, path: PathLike, to: str | None) -> None:
+    """In the format `to`, or in the one that the name asks for."""
+    if (form := format_for(path, held_in(content), to)).is_folder:
+        write_folder(content, path, form)
+        return
+    with open_destination(path, form) as destination:
+        destination.write(content)
+
+
+def _note_lost_parts(content: VectorSet | Matrix, form: Format, name: str) -> None:
     if lost := _lost_parts(content, form):
         forms = writable(form.holds).values()
         others = [
-            one.name for one in forms if one.name != OWN.name and not _lost_parts(content, one)
+            one.name
+            for one in forms
+            if one.name != OWN.name and not (one.is_folder or _lost_parts(content, one))
         ]
         progress.note(
-            f"{output.name} lacks the {', the '.join(lost)}, which {form.name} cannot hold; "
+            f"{name} lacks the {', the '.join(lost)}, which {form.name} cannot hold; "
             "wv's own format can" + "".join(f", and so can {name}" for name in others)
         )
 
@@ -45,6 +67,7 @@ def _lost_parts(content: VectorSet | Matrix, form: Format) -> list[Part]:
             "subwords": content.subwords,
             "context vectors": content.context_vectors,
             "senses": content.senses,
+            "weights": content.pooling,
         }
         # No other format has a place for contexts with a vocabulary of their own.
         if form is not OWN and not content.shares_words_with_contexts:

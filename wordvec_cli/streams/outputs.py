@@ -137,6 +137,26 @@ def optional_output(
 
 
 @contextmanager
+def open_folder(path: PathLike, names: Iterable[str]) -> Iterator[dict[str, Output]]:
+    """Several files that belong together. None appears before all are written."""
+    if is_new := not os.path.isdir(path):
+        with _explained(os.fspath(path), binary=True):
+            os.mkdir(path)
+    try:
+        with ExitStack() as stack:
+            paths = {name: os.path.join(path, name) for name in names}
+            outputs = {name: stack.enter_context(open_output(one)) for name, one in paths.items()}
+            yield outputs
+            for output in outputs.values():
+                output.flush()
+    except BaseException:
+        if is_new:
+            with suppress(OSError):
+                os.rmdir(path)
+        raise
+
+
+@contextmanager
 def _counted() -> Iterator[None]:
     before = _open_outputs.set(_open_outputs.get() + 1)
     try:
