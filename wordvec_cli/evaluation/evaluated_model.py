@@ -1,5 +1,6 @@
 """A model under test, and how the words of a test set are found in it."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from wordvec_cli.core.vectors import VectorSet, unit
 from wordvec_cli.core.vocabulary import decode_word
 from wordvec_cli.evaluation.settings import EvalSettings
 from wordvec_cli.queries.lookup import can_compose, composed, find_words
+from wordvec_cli.text.lines import source_of_lines
 from wordvec_cli.text.tokenizers.words import WordTokenizer
 
 if TYPE_CHECKING:
@@ -58,6 +60,22 @@ class EvaluatedModel:
             if (found := self._ids.get(_fold(key))) is not None:
                 return found
         return -1
+
+    @property
+    def pooling(self) -> str:
+        """How `lines` works, as a signature says it."""
+        return f"pooling:{'weights' if self.vectors.pooling else 'mean'}|{self.unknown}"
+
+    def lines(self, texts: list[str]) -> Floats:
+        """A unit vector for each raw text, or zeros if none of its words is known."""
+        from wordvec_cli.queries.embedding import Embedding
+
+        vectors = self.vectors if self.composes else replace(self.vectors, subwords=None)
+        if "top" in self.settings.given:
+            vectors = vectors.take(np.arange(self.top))
+        # Vectors without a tokeniser get a word as it is written, or else in lower case.
+        source = source_of_lines(texts, WordTokenizer(keep_case=True))
+        return unit(Embedding(vectors, source, "mean", self.threads, False).whole().rows())
 
     def table(self, items: list[tuple[str, ...]]) -> tuple[Longs, Floats, Longs]:
         """For each word of the items its id, and its place among some unit vectors; or -1.

@@ -20,10 +20,12 @@ class Kind(NamedTuple):
 # A file is of the first kind that can read it.
 KINDS = (
     Kind("senses", "senses"),
+    Kind("sentences", "sentences"),
     Kind("analogy", "analogy"),
     Kind("similarity", "similarity"),
     Kind("analogy", "relations"),
     Kind("baskets", "baskets"),
+    Kind("matching", "matching"),
     Kind("parallel", "parallel", translates=True),
     Kind("dictionary", "dictionary", translates=True),
 )

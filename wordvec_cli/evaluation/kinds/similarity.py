@@ -18,7 +18,8 @@ from wordvec_cli.streams.tables import Expected, find_column, is_number
 
 _WORD_HEADING = re.compile(r"(word|w|term|item|concept)[ _]?[12ab]", re.IGNORECASE)
 _SCORE_HEADING = re.compile(
-    r"simlex999|human \(mean\)|((mean|average|gold)[ _]?)?(score|rating|similarity)|mean|average",
+    r"simlex999|human \(mean\)|((mean|average|gold)[ _]?)?(score|rating|similarity)|mean|average"
+    r"|label|(relatedness|similarity)_score",
     re.IGNORECASE,
 )
 _TAG = re.compile(r".-[nvjar]$")
@@ -99,7 +100,7 @@ def read(file: SetFile) -> SimilaritySet | None:
         # Rare Words gives the mean and then each rater's whole number, with no header.
         if header is None and fractional & set(candidates) == {candidates[0]}:
             candidates = candidates[:1]
-    score = _score_column(name, header, candidates, score_column)
+    score = score_column_of(name, header, candidates, score_column)
 
     items = []
     for number, row in rows:
@@ -129,7 +130,7 @@ def _word_columns(header: list[str] | None, textual: list[int]) -> list[int]:
     return textual[:2] if len(textual) >= 2 else [0, 1]
 
 
-def _score_column(
+def score_column_of(
     name: str, header: list[str] | None, candidates: list[int], wanted: str | None
 ) -> int:
     """`wanted` settles a doubt; sets that leave none can be scored beside the one that does."""
