@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import wordvec_cli
@@ -25,7 +26,7 @@ from tests.support import (
 from wordvec_cli.core.vocabulary import Vocabulary
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEED_EXTRAS = ("README.md", "large.md", "reducing.md", "switching.md")
+NEED_EXTRAS = ("README.md", "distilling.md", "large.md", "reducing.md", "switching.md")
 NAMED = ["king", "man", "woman", "queen", "paris", "italy", "france", "cat", "dog", "sku-123"]
 
 
@@ -53,6 +54,7 @@ def files(tmp_path_factory):
         "seed.txt": dictionary_text(range(1, 400)),
         "test.txt": dictionary_text(range(400, 500)),
     }
+    contents["stsb-en-test.csv"] = "the old king,the old queen,4\nthe black cat,the old man,0.5\n"
     pairs = "king queen 8.5\ncat dog 7.5\ncat king 1.5\n"
     contents |= {
         "SimLex-999.txt": pairs,
@@ -67,6 +69,8 @@ def files(tmp_path_factory):
     for name in ("vectors.wv", "old.wv", "new.wv"):
         save(vectors, folder / name)
     save(make_vectors(ROYALS), folder / "glove.6B.50d.txt", "glove")
+    lines = contents["docs.txt"].splitlines()
+    np.save(folder / "vectors-of-docs.npy", api.embed(folder / "vectors.wv", lines))
     english, spanish = two_languages()
     words = Vocabulary.of([b"cat", *english.words.encoded()[1:]], english.words.counts)
     save(replace(english, words=words), folder / "en.wv"), save(spanish, folder / "es.wv")
@@ -85,6 +89,12 @@ def test_the_commands_run(wv, files, tmp_path, page):
     shutil.copytree(files, tmp_path, dirs_exist_ok=True)
     # Made-up words answer no real question, so the one gate is lowered.
     script = "\n".join(commands_of(page)).replace("--min-score 0.45", "--min-score 0")
+    # A real teacher has its own test, and would take a minute more here.
+    if page.name == "distilling.md":
+        from tests.heavy.test_teachers import MINI, tiny_model
+
+        tiny_model("teacher")
+        script = script.replace(MINI, "teacher --checkpoint saved").replace("guitar", "cat")
     assert "error" not in wv.shell(f"set -ex\n{script}").messages
 
 

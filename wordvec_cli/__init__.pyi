@@ -7,6 +7,8 @@ from .api.counting import cooc as cooc
 from .api.counting import merge as merge
 from .api.counting import pairs as pairs
 from .api.counting import vocab as vocab
+from .api.distilling import distill as distill
+from .api.embedding import embed as embed
 from .api.files import convert as convert
 from .api.files import info as info
 from .api.files import load as load
@@ -17,7 +19,6 @@ from .api.files import save_map as save_map
 from .api.pictures import Picture as Picture
 from .api.pictures import plot as plot
 from .api.queries import analogy as analogy
-from .api.queries import embed as embed
 from .api.queries import neighbors as neighbors
 from .api.queries import similarity as similarity
 from .api.queries import vector as vector

@@ -17,6 +17,7 @@ _COMMANDS = (
     "cooc",
     "merge",
     "train",
+    "distill",
     "analogy",
     "neighbors",
     "similarity",

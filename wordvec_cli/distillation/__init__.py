@@ -1,0 +1,1 @@
+"""Boiling a sentence model down to a table of vectors."""
