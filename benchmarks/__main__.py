@@ -4,7 +4,17 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import classifiers, counts, large, predictive, queries, spaces, startup, subwords
+from benchmarks import (
+    classifiers,
+    counts,
+    large,
+    predictive,
+    queries,
+    sentences,
+    spaces,
+    startup,
+    subwords,
+)
 from benchmarks.data import Data
 from wordvec_cli.limits import usable_cpus
 
@@ -15,7 +25,7 @@ SUITES = {
         *(counts.glove, counts.svd, counts.memory, queries.published, queries.huge),
         *(subwords.fasttext, subwords.presets, subwords.pieces, subwords.chinese),
         *(spaces.supervised, spaces.unsupervised, spaces.reduction, spaces.senses),
-        *(classifiers.labelled, classifiers.many_labels),
+        *(classifiers.labelled, classifiers.many_labels, sentences.distilling),
         *(large.billion, large.distinct, large.checkpoints, large.cluster, startup.tiny),
     )
 }
@@ -37,6 +47,11 @@ parser.add_argument(
 )
 parser.add_argument(
     "--labelled", type=Path, help="a folder of NAME.train.txt and NAME.test.txt, in fastText's form"
+)
+parser.add_argument(
+    "--model2vec",
+    type=Path,
+    help="a Python with model2vec[distill], which needs an old transformers",
 )
 parser.add_argument("--work", type=Path, help="keep the derived files here, and use them again")
 parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES))
@@ -60,6 +75,7 @@ with tempfile.TemporaryDirectory() as work:
         given.vecmap,
         given.sense_sets,
         given.labelled,
+        given.model2vec,
     )
     for name in given.suites:
         print(f"\n# {name}: {SUITES[name].__doc__}", flush=True)

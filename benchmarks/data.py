@@ -27,6 +27,7 @@ class Data:
     vecmap: Path | None
     sense_sets: list[Path]
     labelled: Path | None
+    model2vec: Path | None
 
     def path(self, name: str) -> str:
         return str(self.work / name)

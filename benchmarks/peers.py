@@ -2,7 +2,9 @@
 
 import re
 import sys
+import time
 from collections import Counter
+from typing import Any
 
 
 def word2vec(corpus: str, output: str, *settings: str) -> None:
@@ -193,6 +195,34 @@ def tsne(library: str, path: str, top: str) -> None:
         from sklearn.manifold import TSNE
 
         TSNE(n_jobs=-1, random_state=1).fit(rows)
+
+
+def model2vec_distill(teacher: str, folder: str) -> None:
+    from model2vec.distill import distill
+
+    distill(teacher, device="cpu").save_pretrained(folder)
+
+
+def model2vec_encode(folder: str, text: str, output: str) -> None:
+    import numpy as np
+    from model2vec import StaticModel
+
+    np.save(output, _timed_encode(StaticModel.from_pretrained(folder), text))
+
+
+def teacher_encode(teacher: str, text: str) -> None:
+    from sentence_transformers import SentenceTransformer
+
+    _timed_encode(SentenceTransformer(teacher, device="cpu"), text)
+
+
+def _timed_encode(model: Any, text: str) -> Any:
+    with open(text) as file:
+        lines = file.read().split("\n")[:-1]
+    started = time.perf_counter()
+    rows = model.encode(lines)
+    print(f"encode of {len(lines):,} lines: {time.perf_counter() - started:.2f} s", file=sys.stderr)
+    return rows
 
 
 if __name__ == "__main__":

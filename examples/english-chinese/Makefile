@@ -1,6 +1,7 @@
 # English to Chinese from sentence pairs, such as Tatoeba's: `English<TAB>Chinese` lines.
 #   make PAIRS=cmn.txt DICTIONARY=en-zh.txt    word by word, in three ways (the zh and bleu extras)
 #   make PAIRS=cmn.txt bridge                  whole sentences, through a GRU (PyTorch too)
+#   make PAIRS=cmn.txt matching                a sentence finds its translation (the distill extra)
 include ../common.mk
 
 PAIRS ?= $(error name the sentence pairs, as in: make PAIRS=cmn.txt)
@@ -10,8 +11,9 @@ PIECES ?= 6000
 BRIDGE_PAIRS ?= 5000
 OPTIONS ?= --model skipgram --min-count 2 --window line
 GRU_OPTIONS ?=
+TEACHER ?= sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 B := $(BUILD)
-.PHONY: bridge
+.PHONY: bridge matching
 .SECONDARY:
 
 all: $(B)/shared.scores $(B)/aligned.scores $(B)/both.scores
@@ -61,6 +63,14 @@ $(B)/aligned.scores: $(B)/alone-en.wv $(B)/alone-zh.wv $(B)/alone.map $(SETS)
 
 $(B)/both.scores: $(B)/mixed-en.wv $(B)/mixed-zh.wv $(B)/mixed.map $(SETS)
 	$(SCORES)
+
+# The teacher knows both languages already. It gets the sentences, but not which belong together.
+$(B)/distilled.wv: $(B)/train.tsv
+	tr '\t' '\n' < $< | wv distill $(TEACHER) - --budget 700000 -o $@
+
+matching: $(B)/mixed.wv $(B)/distilled.wv $(B)/test.tsv $(B)/test.pairs
+	wv eval $(B)/mixed.wv $(B)/test.pairs --kind matching
+	wv eval $(B)/distilled.wv $(B)/test.tsv --kind matching
 
 # The bridge. The GRU only ever learns to repeat a sentence; a rotation makes it translate.
 GRU = $(PYTHON) gru.py $(B)/gru.pt
