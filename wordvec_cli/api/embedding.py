@@ -66,12 +66,14 @@ def write_embedded(
     **options: Unpack[TextOptions],
 ) -> None:
     """`embed` with no matrix to return, so that a .npy of any size is written as it comes."""
+    from wordvec_cli.formats.foreign import npy
+
     with _embedding(vectors, text, output, to, weighting, labels, threads, options) as job:
-        embedding, (stream, form) = job
-        if form.name == "npy":
-            form.code.write_blocks(embedding.blocks(), embedding.shape, stream)
+        embedding, destination = job
+        if destination.format.name == "npy" and destination.output:
+            npy.write_blocks(embedding.blocks(), embedding.shape, destination.output)
         else:
-            job[1].write(embedding.whole())
+            destination.write(embedding.whole())
 
 
 @contextmanager

@@ -52,9 +52,8 @@ def fitted_table(
 
 def _nearest(units: Floats, workers: Workers) -> Longs:
     own = [[row] for row in range(len(units))]
-    return nearest(VectorSet.numbered(units), Cosine(units), _NEIGHBORS, workers.count, None, own)[
-        0
-    ]
+    ids, _ = nearest(VectorSet.numbered(units), Cosine(units), _NEIGHBORS, workers.count, None, own)
+    return ids
 
 
 def as_vectors(table: Floats, words: Vocabulary, tokenizer: Tokenizer, step: Step) -> VectorSet:

@@ -57,6 +57,5 @@ def finished(table: Floats, words: Vocabulary) -> Floats:
         common = unit(unit(rows).sum(axis=0))
         table[numbers] += _NUMBER_GAIN * (rows - np.outer(rows @ common, common))
     lengths = row_norms(table)
-    return np.column_stack([_COMMON_SHARE * np.sqrt(lengths * np.median(lengths)), table]).astype(
-        np.float32
-    )
+    shared = _COMMON_SHARE * np.sqrt(lengths * np.median(lengths))
+    return np.column_stack([shared, table]).astype(np.float32)

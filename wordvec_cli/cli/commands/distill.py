@@ -28,7 +28,8 @@ def distill(
 ) -> None:
     """Boil a sentence model down to vectors that `wv embed` only looks up.
 
-    Without a text, it learns the teacher's tokens alone. With --targets, there is no TEACHER.
+    Without a text, it learns the teacher's tokens alone. With --targets, there is no TEACHER,
+    and the options for tokenising apply.
     """
     if options.get("targets") is not None:
         teacher, texts = None, [teacher, *(texts or ())] if teacher else []

@@ -26,7 +26,7 @@ _WORD = r"[\p{L}\p{N}\p{M}]+(?:'[\p{L}\p{M}]+|(?<=\p{N})[.,]\p{N}+)*"
 
 
 def write(vectors: VectorSet, folder: PathLike) -> None:
-    """The weights are multiplied in, which every release of both libraries understands."""
+    """The weights are multiplied in, so that a reader needs nothing but the table."""
     if isinstance(tokenizer := vectors.tokenizer, ModelTokenizer):
         spec = orjson.loads(tokenizer.tokenizer_json) | {"padding": None, "truncation": None}
         ids = vectors.words.find_all([key.encode() for key in tokenizer.model.keys])
