@@ -122,7 +122,7 @@ def test_wv_opens_what_both_libraries_write(wv, name):
 def test_the_real_teacher(wv):
     messages = wv.process("distill", MINI, "--checkpoint", "saved", "-o", "mini.wv").messages
     assert all(line.startswith("wv: ") for line in messages.splitlines())
-    assert "queen" in dict(api.analogy("mini.wv", "King", "man", "woman"))
+    assert "tokyo" in dict(api.analogy("mini.wv", "Paris", "France", "Japan"))
     lines = ["How do I reset my password?", "I forgot my login", "The soup needs more salt"]
     first, near, far = api.embed("mini.wv", lines)
     assert first @ near > first @ far + 0.3
