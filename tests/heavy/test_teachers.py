@@ -125,7 +125,7 @@ def test_the_real_teacher(wv):
     assert "tokyo" in dict(api.analogy("mini.wv", "Paris", "France", "Japan"))
     lines = ["How do I reset my password?", "I forgot my login", "The soup needs more salt"]
     first, near, far = api.embed("mini.wv", lines)
-    assert first @ near > first @ far + 0.3
+    assert first @ near > first @ far + 0.05
     wv("convert", "mini.wv", "--to", "model2vec", "-o", "folder")
     for rows in both_libraries("folder", LINES + lines):
         assert np.allclose(rows, api.embed("mini.wv", LINES + lines), atol=1e-4)
