@@ -8,6 +8,7 @@ from wordvec_cli.classification.scorer import Scorer, Terms, sigmoid, softmax
 from wordvec_cli.core.arrays import Floats, Ids
 from wordvec_cli.core.classifiers import BagClassifier
 from wordvec_cli.kernels.bags import BAND, pool_codes
+from wordvec_cli.kernels.simd import padded
 from wordvec_cli.text.features import FeatureIndex
 from wordvec_cli.text.tokenizers.symbols import SymbolCutter
 
@@ -26,7 +27,7 @@ class BagScorer(Scorer):
         rests = np.einsum("ij,j->i", misses[:, 1:], self._model.unknown_squares)
 
         def pooled(span: slice) -> Floats:
-            hidden = np.empty((span.stop - span.start, self._width + -self._width % BAND), "f4")
+            hidden = np.empty((span.stop - span.start, padded(self._width, BAND)), "f4")
             own = bags._replace(starts=bags.starts[span.start :])
             pool_codes(self._codes, self._width, self._facts, own, rests[span], hidden)
             return hidden[:, : self._width]

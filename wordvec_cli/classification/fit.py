@@ -18,6 +18,7 @@ from wordvec_cli.core.tiles import row_tiles, tile_workers
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.core.vocabulary import Vocabulary, encode_word
 from wordvec_cli.kernels.bags import BAND, Bags
+from wordvec_cli.kernels.simd import padded
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step, without_neutral
 from wordvec_cli.text.labelled import LabelledText
@@ -89,7 +90,7 @@ def fit_classifier(
 
 def _dim_for(examples: Examples, entries: int, settings: ClassifierSettings) -> int | None:
     if settings.dim:
-        return settings.dim + -settings.dim % BAND
+        return padded(settings.dim, BAND)
     labels = len(examples.labels.names)
     rows = max(_FEWEST_ROWS, int(np.sum(examples.frequencies > 1)))
     is_light = labels * rows <= _MOST_NUMBERS and labels * entries <= _MOST_PRODUCTS

@@ -107,10 +107,10 @@ def expanded(store: BagStore, weighting: Weighting, workers: Workers) -> tuple[B
 
     def expand(lines: Bags) -> tuple[Bags, Floats]:
         most = min(int(sizes[lines.ids].sum()), weighting.rows * (len(lines.starts) - 1))
-        into = Bags(np.empty_like(lines.starts), np.empty(most, "i4"), np.empty(most, "f4"))
+        into = Bags.empty(len(lines.starts) - 1, most)
         with places.borrow() as scratch:
             expand_bags(lines, weighting.meanings, weighting.squares, scratch, into)
-        bags = Bags(into.starts, into.ids[: into.starts[-1]], into.weights[: into.starts[-1]])
+        bags = into.filled()
         return bags, sums_by_bag(bags, np.square(bags.weights))
 
     result, squares = BagStore(), []

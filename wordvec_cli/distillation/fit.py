@@ -10,7 +10,8 @@ from wordvec_cli.core.runs import Runs
 from wordvec_cli.core.storage import row_norms
 from wordvec_cli.core.tiles import tiles
 from wordvec_cli.distillation.answers import Halves
-from wordvec_cli.kernels.bags import BAND, Bags, pool_bags, scatter_bags
+from wordvec_cli.kernels.bags import BAND, Bags, column_shares, pool_bags, scatter_bags
+from wordvec_cli.kernels.simd import padded_rows
 from wordvec_cli.parallel import Workers
 
 _LARGEST_MINI_BATCH, _FEWEST_MINI_BATCHES, _TILE = 1024, 32, 256
@@ -33,20 +34,10 @@ class Pace(NamedTuple):
     """A row's first steps, as a share of its length."""
 
 
-def banded(rows: Floats) -> Floats:
-    table: Floats = aligned_zeros((len(rows), rows.shape[1] + -rows.shape[1] % BAND), np.float32)
-    table[:, : rows.shape[1]] = rows
-    return table
-
-
-def _bags(texts: Runs) -> Bags:
-    return Bags(*texts, np.ones(len(texts.ids), np.float32)).read_only()
-
-
 def pooled(rows: Floats, texts: Runs) -> Floats:
-    table, count = banded(rows), len(texts.sizes)
+    table, count = padded_rows(rows, BAND), len(texts.sizes)
     sums = np.empty((count, table.shape[1]), np.float32)
-    pool_bags(table, _bags(texts), np.arange(count), sums, False)
+    pool_bags(table, Bags.unweighted(*texts), np.arange(count), sums, False)
     return sums[:, : rows.shape[1]]
 
 
@@ -59,10 +50,10 @@ def fit(
     workers: Workers,
 ) -> Floats:
     """AdaGrad on the cosine, from the chosen lessons."""
-    table, dim, bags = banded(start), start.shape[1], _bags(lessons.texts)
+    table, dim, bags = padded_rows(start, BAND), start.shape[1], Bags.unweighted(*lessons.texts)
     size = max(1, min(_LARGEST_MINI_BATCH, len(chosen) // _FEWEST_MINI_BATCHES))
     steps, lengths = aligned_zeros((size, table.shape[1]), np.float32), row_norms(start)
-    columns = tiles(table.shape[1], BAND * -(-table.shape[1] // BAND // workers.count))
+    columns = column_shares(table.shape[1], workers.count)
     squares, dampers = np.zeros(len(table)), np.zeros(len(table), np.float32)
     batches = tiles(len(chosen), size) * pace.epochs
     importance = np.minimum(lessons.texts.sizes, _FULL_LESSON).astype(np.float32)

@@ -3,17 +3,18 @@
 import numpy as np
 
 from wordvec_cli import progress
-from wordvec_cli.core.arrays import Floats, Longs, check_memory
+from wordvec_cli.core.arrays import Floats, Longs, aligned_zeros, check_memory
 from wordvec_cli.core.runs import Runs
 from wordvec_cli.core.tiles import row_tiles
 from wordvec_cli.core.vectors import VectorSet, unit
-from wordvec_cli.distillation.fit import Lessons, Pace, banded, fit
+from wordvec_cli.distillation.fit import Lessons, Pace, fit
 from wordvec_cli.distillation.questions import held_out_count
 from wordvec_cli.distillation.result import as_vectors, dimensions, fitted_table
 from wordvec_cli.distillation.settings import DistillSettings
 from wordvec_cli.distillation.space import basis_for, finished, projected
 from wordvec_cli.errors import WvError
-from wordvec_cli.kernels.bags import Bags, scatter_bags
+from wordvec_cli.kernels.bags import BAND, Bags, scatter_bags
+from wordvec_cli.kernels.simd import padded, padded_rows
 from wordvec_cli.kernels.words import LINE_END
 from wordvec_cli.parallel import Workers
 from wordvec_cli.provenance import Step
@@ -80,10 +81,11 @@ def _held_out(lines: Runs, words: int, random: np.random.Generator) -> Longs:
 def _start(lessons: Lessons, chosen: Longs, words: int) -> Floats:
     """A word points to what sets its lines apart. Frequent and rare ones weigh less."""
     dim, texts = lessons.targets.shape[1], lessons.texts
-    table, centre = banded(np.zeros((words, dim), np.float32)), lessons.targets.mean(0, np.float32)
+    table = aligned_zeros((words, padded(dim, BAND)), np.float32)
+    centre = lessons.targets.mean(0, np.float32)
     bags = Bags(*texts, np.repeat(1 / texts.sizes, texts.sizes).astype(np.float32)).read_only()
     for span in row_tiles(len(chosen), dim):
-        steps = banded(lessons.targets[chosen[span]] - centre)
+        steps = padded_rows(lessons.targets[chosen[span]] - centre, BAND)
         scatter_bags(table, np.zeros(0, np.float32), bags, chosen[span], steps, 0, table.shape[1])
     counts = np.bincount(texts.take(chosen).ids, minlength=words)
     weights = counts / (counts + _DOUBT) / (1 + counts / counts.sum() / SIF_SMOOTHING)

@@ -4,12 +4,14 @@ Pooling makes the sum, and scattering hands a step back to the rows. Both treat 
 so threads can share them out by bands of columns, and no cut changes the result.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Doubles, Floats, Ids, Longs
+from wordvec_cli.core.tiles import tiles
 from wordvec_cli.kernels import simd
 from wordvec_cli.kernels.compiler import inline, kernel
 from wordvec_cli.kernels.predict import Predictor, Scratch, train_examples
@@ -33,12 +35,30 @@ class Bags(NamedTuple):
     ids: Ids
     weights: Floats
 
+    @classmethod
+    def unweighted(cls, starts: Longs, ids: Ids) -> "Bags":
+        return cls(starts, ids, np.ones(len(ids), np.float32)).read_only()
+
+    @classmethod
+    def empty(cls, count: int, entries: int) -> "Bags":
+        """Room for a kernel to fill."""
+        return cls(np.empty(count + 1, np.int64), np.empty(entries, "i4"), np.empty(entries, "f4"))
+
+    def filled(self) -> "Bags":
+        """Without the room that was left over."""
+        return Bags(self.starts, self.ids[: self.starts[-1]], self.weights[: self.starts[-1]])
+
     def read_only(self) -> "Bags":
         """As the kernels of training take them: numba gives mapped arrays a type of their own."""
         views: list[Any] = [self.starts.view(), self.ids.view(), self.weights.view()]
         for view in views:
             view.flags.writeable = False
         return Bags(*views)
+
+
+def column_shares(width: int, threads: int) -> list[slice]:
+    """Whole bands for each thread."""
+    return tiles(width, BAND * math.ceil(width / BAND / threads))
 
 
 @inline

@@ -37,16 +37,16 @@ _UPPER_HALF = _WORDS(-1 << 16)
 _CONTRACT = ("contract",)
 
 
-def padded(dim: int) -> int:
+def padded(dim: int, multiple: int = LANES) -> int:
     """Rows are whole vectors wide. The extra columns start at zero and stay there.
 
     The width depends on the CPU, so it must never reach a file.
     """
-    return -(-dim // LANES) * LANES
+    return -(-dim // multiple) * multiple
 
 
-def padded_rows(rows: Floats) -> Floats:
-    wide: Floats = aligned_zeros((len(rows), padded(rows.shape[1])), "float32")
+def padded_rows(rows: Floats, multiple: int = LANES) -> Floats:
+    wide: Floats = aligned_zeros((len(rows), padded(rows.shape[1], multiple)), "float32")
     wide[:, : rows.shape[1]] = rows
     return wide
 

@@ -102,4 +102,4 @@ def _bags(
             break
         room = int(ends[-1])
     lengths = np.diff(np.flatnonzero(words == LINE_END), prepend=-1, append=len(words)) - 1
-    return Bags(ends, ids[: ends[-1]], np.ones(ends[-1], np.float32)).read_only(), totals, lengths
+    return Bags.unweighted(ends, ids[: ends[-1]]), totals, lengths

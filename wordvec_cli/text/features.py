@@ -44,22 +44,22 @@ class FeatureIndex:
         """A bag for each line, which is one word."""
         text, ends, longest = _lines(words)
         self._reserve(most := _most_ngrams(len(text), lengths))
-        bags, ngrams = _new_bags(len(ends), most), np.empty(_most_ngrams(longest, lengths), "u8")
+        bags, ngrams = Bags.empty(len(ends), most), np.empty(_most_ngrams(longest, lengths), "u8")
         index = self._slots, self._keys, self._size
         self._size = kernels.find_ngrams(text, ends, *index, lengths, ngrams, bags)
-        return _filled(bags)
+        return bags.filled()
 
     def _features(self, tokens: bytes, grows: bool, lengths: tuple[int, int]) -> LineFeatures:
         text, ends, longest = _lines(tokens)
         most, room = 2 * len(text) + _most_ngrams(len(text), lengths), longest + 8
-        bags, spans = _new_bags(len(ends), most), np.empty((most, 2), np.int32)
+        bags, spans = Bags.empty(len(ends), most), np.empty((most, 2), np.int32)
         places, counts = np.empty(4 * room, np.int32), np.empty(room, np.int32)
         line = Line(places, np.empty(room, np.uint64), counts, np.empty((room, 2), np.int32))
         ngrams = np.empty(_most_ngrams(longest, lengths), np.uint64)
         index = self._slots, self._keys, self._size, grows
         found = bags, spans, np.zeros((len(ends), KIND + 1), np.float32)
         self._size = kernels.find_features(text, ends, *index, lengths, line, ngrams, *found)
-        return LineFeatures(_filled(bags), spans[: bags.starts[-1]], found[2])
+        return LineFeatures(bags.filled(), spans[: bags.starts[-1]], found[2])
 
     def _reserve(self, more: int) -> None:
         needed = min(self._size + more, MOST_FEATURES)
@@ -83,11 +83,3 @@ def _lines(tokens: bytes) -> tuple[Bytes, Ids, int]:
 def _most_ngrams(size: int, lengths: tuple[int, int]) -> int:
     """A word with the space after it has as many starts of n-grams as bytes."""
     return size * max(0, lengths[1] - lengths[0] + 1)
-
-
-def _new_bags(count: int, entries: int) -> Bags:
-    return Bags(np.empty(count + 1, np.int64), np.empty(entries, "i4"), np.empty(entries, "f4"))
-
-
-def _filled(bags: Bags) -> Bags:
-    return Bags(bags.starts, bags.ids[: bags.starts[-1]], bags.weights[: bags.starts[-1]])

@@ -4,13 +4,11 @@ A mini-batch passes through CBOW's three stages: its bags are pooled, each part 
 trains on its own examples against noise, and the steps go back to the bags' rows.
 """
 
-import math
-
 import numpy as np
 
 from wordvec_cli.core.arrays import Floats, Ids, Longs, aligned_zeros
 from wordvec_cli.core.tiles import tiles
-from wordvec_cli.kernels.bags import BAND, Bags, pool_bags, predict_targets, scatter_bags
+from wordvec_cli.kernels.bags import Bags, column_shares, pool_bags, predict_targets, scatter_bags
 from wordvec_cli.kernels.predict import new_scratch
 from wordvec_cli.kernels.tasks import new_counters
 from wordvec_cli.parallel import ObjectPool, Workers
@@ -54,7 +52,7 @@ class BagTrainer:
         part_of = deal(len(model.outputs), parts, this_round.random)
         predictor = model.predictor(part_of, parts, self._batch)
         order, width = this_round.random.permutation(len(lines)), hidden.shape[1]
-        columns = tiles(width, BAND * math.ceil(width / BAND / workers.count))
+        columns = column_shares(width, workers.count)
         batches, loss = tiles(len(order), self._size), 0.0
 
         def forward(job: tuple[int, slice, Longs, float, int]) -> float:
