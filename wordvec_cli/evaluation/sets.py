@@ -70,7 +70,8 @@ class ItemSet[Item](TestSet[Item]):
     ) -> Summary:
         """From the outcomes of the covered items: each model's chief ones, and our others."""
         means = [float(values.mean()) for values in chief]
-        return Summary(means, statistics.resampled_means(chief, seed), {}, [])
+        further = {name: float(values.mean()) for name, values in others.items()}
+        return Summary(means, statistics.resampled_means(chief, seed), further, [])
 
     def score(self, model: EvaluatedModel, other: EvaluatedModel | None) -> Score:
         (metric, ours), *rest = self.outcomes(model).items()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wordvec_cli.core.arrays import Doubles, Longs
+from wordvec_cli.core.arrays import Doubles
 from wordvec_cli.core.vectors import VectorSet
 from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
-from wordvec_cli.evaluation.sets import ItemSet, SetFile, Summary
+from wordvec_cli.evaluation.sets import ItemSet, SetFile
 from wordvec_cli.formats.dictionary import parse_dictionary
 from wordvec_cli.topk.nearest import nearest
 from wordvec_cli.topk.scoring import Cosine
@@ -31,12 +31,6 @@ class MatchingSet(ItemSet[tuple[str, str]]):
 
     def conditions(self, model: EvaluatedModel, has_other_metrics: bool) -> str:
         return model.pooling
-
-    def summary(
-        self, chief: list[Doubles], others: dict[str, Doubles], covered: Longs, seed: int
-    ) -> Summary:
-        means = {name: float(values.mean()) for name, values in others.items()}
-        return super().summary(chief, others, covered, seed)._replace(others=means)
 
 
 def read(file: SetFile) -> MatchingSet | None:

@@ -5,9 +5,8 @@ import re
 import numpy as np
 
 from wordvec_cli.core.arrays import Doubles
-from wordvec_cli.errors import WvError
 from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
-from wordvec_cli.evaluation.kinds.similarity import SimilaritySet, score_column_of
+from wordvec_cli.evaluation.kinds.similarity import SimilaritySet, rated_pairs, score_column_of
 from wordvec_cli.evaluation.sets import SetFile
 from wordvec_cli.streams.tables import Expected, is_number
 
@@ -58,11 +57,5 @@ def read(file: SetFile) -> SentenceSet | None:
     fractional = [n for n in numeric if not all(map(str.isdecimal, columns[n]))]
     candidates = fractional if fractional and not table.header else numeric
     score = score_column_of(file.name, table.header, candidates, file.score_column)
-    items = []
-    for number, row in rows:
-        if len(row) <= max(score, *texts) or not is_number(row[score]):
-            raise WvError(
-                f"{file.name}, line {number}: expected two texts, and a score in column {score + 1}"
-            )
-        items.append((row[texts[0]], row[texts[1]], float(row[score].replace(",", "."))))
+    items = rated_pairs(file.name, rows, texts, score, "two texts, and a score")
     return SentenceSet(file.name, items)

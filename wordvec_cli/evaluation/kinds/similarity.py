@@ -14,6 +14,7 @@ from wordvec_cli.evaluation.evaluated_model import EvaluatedModel
 from wordvec_cli.evaluation.occurrences import Occurrence, occurrence_in
 from wordvec_cli.evaluation.scores import set_digest
 from wordvec_cli.evaluation.sets import ItemSet, SetFile, Summary
+from wordvec_cli.streams.cells import Row
 from wordvec_cli.streams.tables import Expected, find_column, is_number
 
 _WORD_HEADING = re.compile(r"(word|w|term|item|concept)[ _]?[12ab]", re.IGNORECASE)
@@ -102,13 +103,7 @@ def read(file: SetFile) -> SimilaritySet | None:
             candidates = candidates[:1]
     score = score_column_of(name, header, candidates, score_column)
 
-    items = []
-    for number, row in rows:
-        if len(row) <= max(score, *words) or not is_number(row[score]):
-            raise WvError(
-                f"{name}, line {number}: expected two words, and a number in column {score + 1}"
-            )
-        items.append((row[words[0]], row[words[1]], float(row[score].replace(",", "."))))
+    items = rated_pairs(name, rows, words, score, "two words, and a number")
     # MEN's lemmas each end in their part of speech.
     if all(_TAG.search(word) for item in items for word in item[:2]):
         items = [(first[:-2], second[:-2], rating) for first, second, rating in items]
@@ -121,6 +116,17 @@ def read(file: SetFile) -> SimilaritySet | None:
             raise WvError(f"{name}, line {number}: <b> and </b> must mark the word in each context")
         contexts.append((first, second))
     return SimilaritySet(name, items, contexts)
+
+
+def rated_pairs(
+    name: str, rows: list[Row], columns: list[int], score: int, expected: str
+) -> list[tuple[str, str, float]]:
+    items = []
+    for number, row in rows:
+        if len(row) <= max(score, *columns) or not is_number(row[score]):
+            raise WvError(f"{name}, line {number}: expected {expected} in column {score + 1}")
+        items.append((row[columns[0]], row[columns[1]], float(row[score].replace(",", "."))))
+    return items
 
 
 def _word_columns(header: list[str] | None, textual: list[int]) -> list[int]:
