@@ -35,11 +35,6 @@ class Runs(NamedTuple):
         """Equal for runs that hold the same ids in any order. No run may be empty."""
         return np.add.reduceat(random.integers(2**63, size=ids)[self.ids], self.starts[:-1])
 
-    def renamed(self, new_ids: Ids | Longs) -> "Runs":
-        """Each id is replaced by its new one, or left out if that is negative."""
-        ids = new_ids[self.ids]
-        return Runs.of(run_totals(ids >= 0, self.starts), ids[ids >= 0])
-
 
 def take_runs(values: Ids, starts: Longs, chosen: Ids | Longs) -> tuple[Longs, Ids]:
     """The starts and the values of the chosen runs, laid end to end."""

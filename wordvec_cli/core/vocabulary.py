@@ -8,6 +8,7 @@ from numbers import Integral
 from typing import Any, Self, cast, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordvec_cli.core.arrays import Bytes, Ids, Longs
 from wordvec_cli.core.ordering import byte_order
@@ -147,6 +148,14 @@ class Vocabulary(Sequence[str]):
         self._check(offsets)
         utf8 = self.utf8[offsets[0] : offsets[-1]].tobytes()
         return [utf8[start:stop] for start, stop in pairwise((offsets - offsets[0]).tolist())]
+
+    def starts_with(self, prefix: bytes, end: int | None = None) -> NDArray[np.bool_]:
+        """For each word before `end`."""
+        self._check(offsets := self.offsets[: None if end is None else end + 1])
+        is_match = np.diff(offsets) >= len(prefix)
+        for place, byte in enumerate(prefix):
+            is_match[is_match] = self.utf8[offsets[:-1][is_match] + place] == byte
+        return is_match
 
     def lines(self) -> Iterator[bytes]:
         """`word<TAB>count` lines, many to a piece."""

@@ -67,7 +67,7 @@ def distill_teacher(
     texts = Runs.joined([probes, *parts])
     progress.note(f"asking about {len(words):,} tokens, and {len(texts.sizes):,} short texts")
     alone = store.ask(teacher, Runs.of(np.ones(len(words), int), token_ids), workers)
-    answers = store.ask(teacher, texts.renamed(token_ids), workers)
+    answers = store.ask(teacher, Runs.of(texts.sizes, token_ids[texts.ids]), workers)
 
     centre = alone.mean(axis=0, dtype=np.float32)
     directions = unit(alone - centre)
@@ -126,7 +126,7 @@ def _sample(
 
 
 def _facts(words: Vocabulary) -> questions.Tokens:
-    is_inner = np.array([key.startswith(INNER_MARK) for key in words])
+    is_inner = words.starts_with(INNER_MARK.encode())
     return questions.Tokens(
         words.counts, is_inner, np.array([bool(_CLAUSE_END.fullmatch(key)) for key in words])
     )

@@ -157,5 +157,4 @@ def whole_words(vectors: VectorSet, first: int | None) -> Longs | int | None:
     """Of the first rows, or of all, those that can be an answer: no piece from inside a word."""
     if not vectors.tokenizer.marks_inner_pieces:
         return first
-    mark = INNER_MARK.encode()
-    return np.flatnonzero([key[: len(mark)] != mark for key in vectors.words.encoded(first)])
+    return np.flatnonzero(~vectors.words.starts_with(INNER_MARK.encode(), first))
